@@ -1,0 +1,36 @@
+package job
+
+// Stats is the document that --stats writes. Its field names are a promise.
+type Stats struct {
+	Version        int      `json:"version"`
+	Strategy       Strategy `json:"strategy"`
+	Batches        int      `json:"batches"`
+	Rounds         int      `json:"rounds"`
+	DifferenceSets int      `json:"difference_sets"`
+	// Seconds is each phase's wall time on rank 0.
+	Seconds map[Phase]float64 `json:"seconds"`
+	Ranks   []RankStats       `json:"ranks"`
+}
+
+// StatsVersion is Stats.Version in this release.
+const StatsVersion = 1
+
+// RankStats is what one rank did.
+type RankStats struct {
+	Rank       int     `json:"rank"`
+	Host       string  `json:"host"`
+	Threads    int     `json:"threads"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+	// WaitingSeconds is the CPU time of the thread that polls and moves messages,
+	// and WorkingSeconds that of all other threads. A run of one rank never waits.
+	WorkingSeconds  map[Phase]float64 `json:"working_cpu_seconds"`
+	WaitingSeconds  map[Phase]float64 `json:"waiting_cpu_seconds"`
+	Pairs           int64             `json:"pairs"`
+	SearchNodes     int64             `json:"search_nodes"`
+	Checks          int64             `json:"checks"`
+	BytesSent       int64             `json:"bytes_sent"`
+	BytesReceived   int64             `json:"bytes_received"`
+	StealsTried     int64             `json:"steals_tried"`
+	StealsWon       int64             `json:"steals_won"`
+	PeakMemoryBytes int64             `json:"peak_memory_bytes"`
+}
