@@ -31,3 +31,19 @@ func (o *Origins) Of(row int) (file, line int) {
 	run := o.Runs[sort.Search(len(o.Runs), func(i int) bool { return o.Runs[i].Row > row })-1]
 	return run.File, run.Line + row - run.Row
 }
+
+// take returns the origins of ascending rows.
+func (o *Origins) take(rows []uint32) Origins {
+	taken := Origins{Files: o.Files}
+	if len(o.Runs) == 0 {
+		return taken
+	}
+	runs := o.Runs
+	for i, row := range rows {
+		for len(runs) > 1 && runs[1].Row <= int(row) {
+			runs = runs[1:]
+		}
+		taken.Add(i, runs[0].File, runs[0].Line+int(row)-runs[0].Row)
+	}
+	return taken
+}

@@ -1,0 +1,44 @@
+package encode
+
+import "hitucc/internal/codes"
+
+// ColumnBuilder codes a column a row at a time.
+type ColumnBuilder struct {
+	position   int
+	dictionary dictionary
+	codes      []uint32
+}
+
+// NewColumnBuilder starts the column at a position of the input.
+func NewColumnBuilder(position int) *ColumnBuilder {
+	return &ColumnBuilder{position: position, dictionary: newDictionary()}
+}
+
+// Add appends a row. The builder keeps a copy of the value.
+func (b *ColumnBuilder) Add(value []byte) { b.codes = append(b.codes, b.dictionary.code(value)) }
+
+// AddNull appends a row that holds null, which differs from every value, the empty one too.
+func (b *ColumnBuilder) AddNull() { b.codes = append(b.codes, b.dictionary.nullCode(nil)) }
+
+// Column returns the rows added so far.
+func (b *ColumnBuilder) Column() Column {
+	d := &b.dictionary
+	return Column{Position: b.position, Codes: codes.From(b.codes, d.values.Len()), Values: d.values, Null: d.null}
+}
+
+// FromRecords codes rows exactly, with no nulls, as if they stood below a
+// header line in one unnamed file.
+func FromRecords(names []string, rows [][]string) *Table {
+	t := &Table{Names: names, Rows: len(rows), Origins: Origins{Files: []string{""}}}
+	if len(rows) > 0 {
+		t.Origins.Add(0, 0, 2)
+	}
+	for position := range names {
+		b := NewColumnBuilder(position)
+		for _, row := range rows {
+			b.Add([]byte(row[position]))
+		}
+		t.Columns = append(t.Columns, b.Column())
+	}
+	return t
+}
