@@ -1,0 +1,106 @@
+package keyset
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// A record is a list of ascending positions, packed into words from the top
+// bit down, with no position split between words and all spare bits zero.
+// Records of one size therefore compare word by word as their keys do.
+//
+// A stored record stands for every key made by moving its positions on to
+// later twins, so a folded key is stored as its first expansion.
+
+// layout packs the positions of one table.
+type layout struct {
+	width   uint // bits a position
+	perWord int
+}
+
+func layoutFor(columns int) layout {
+	width := bits.Len(uint(max(columns, 2) - 1))
+	return layout{width: uint(width), perWord: 64 / width}
+}
+
+// stride returns the words in a record of so many positions: at least one.
+func (l layout) stride(size int) int { return max(1, (size+l.perWord-1)/l.perWord) }
+
+// pack appends the record of a key.
+func (l layout) pack(dst []uint64, key []int) []uint64 {
+	for {
+		part := key[:min(len(key), l.perWord)]
+		var word uint64
+		for _, position := range part {
+			word = word<<(l.width&63) | uint64(position)
+		}
+		dst = append(dst, word<<((64-l.width*uint(len(part)))&63))
+		if key = key[len(part):]; len(key) == 0 {
+			return dst
+		}
+	}
+}
+
+// unpack fills key from the record at the start of records.
+func (l layout) unpack(key []int, records []uint64) {
+	mask := uint64(1)<<(l.width&63) - 1
+	for i := 0; len(key) > 0; i++ {
+		part, word := key[:min(len(key), l.perWord)], records[i]
+		for j := range part {
+			word = bits.RotateLeft64(word, int(l.width))
+			part[j] = int(word & mask)
+		}
+		key = key[len(part):]
+	}
+}
+
+// head returns the first position of a record.
+func (l layout) head(record []uint64) int { return int(record[0] >> ((64 - l.width) & 63)) }
+
+// behead fills rest with the record less its first position.
+func (l layout) behead(rest, record []uint64) {
+	for i := range rest {
+		rest[i] = record[i] << (l.width & 63)
+		if i+1 < len(record) {
+			rest[i] |= uint64(l.head(record[i+1:])) << ((64 - l.width*uint(l.perWord)) & 63)
+		}
+	}
+}
+
+// chains links each position to its later twins.
+type chains struct {
+	next    []int // the next twin, or 0 for none
+	options []int // the position itself and its later twins
+	linked  bool  // whether any position has a twin
+}
+
+func chainsOf(columns int, twins [][]int) *chains {
+	c := &chains{next: make([]int, columns), options: slices.Repeat([]int{1}, columns)}
+	for _, positions := range twins {
+		positions = slices.Sorted(slices.Values(positions))
+		for i, position := range positions[:len(positions)-1] {
+			c.next[position], c.options[position], c.linked = positions[i+1], len(positions)-i, true
+		}
+	}
+	return c
+}
+
+// weigh returns how many keys a record stands for, or any number above most if it is more.
+func (c *chains) weigh(key []int, most int) int {
+	weight := 1
+	for _, position := range key {
+		weight = min(weight*c.options[position], most+1)
+	}
+	return weight
+}
+
+// advance moves one position of a key on to its next twin, keeps the key
+// ascending, and returns the twin's index.
+func (c *chains) advance(key []int, at int) int {
+	twin := c.next[key[at]]
+	for ; at+1 < len(key) && key[at+1] < twin; at++ {
+		key[at] = key[at+1]
+	}
+	key[at] = twin
+	return at
+}
