@@ -1,0 +1,131 @@
+// Package outfile writes files so that a reader sees the old content or the
+// whole new content, never a part.
+package outfile
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/google/renameio/v2"
+)
+
+// Write replaces the file at path by what write produces, once that is whole
+// and on disk. If write fails, the old file stays and its error is returned as
+// it is. The writer is buffered. A symbolic link is followed, and the old
+// file's permissions are kept. Devices and pipes are written directly.
+func Write(path string, write func(io.Writer) error) error {
+	if isStream(path) {
+		return writeStream(path, write)
+	}
+	file, err := begin(path)
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	defer discard(file)
+	if err := Buffered(file, path, write); err != nil {
+		return err
+	}
+	return cannotWrite(path, file.CloseAtomicallyReplace())
+}
+
+// Buffered calls write with a buffer in front of w, and flushes it. The errors
+// of w are reported as those of the named file.
+func Buffered(w io.Writer, name string, write func(io.Writer) error) error {
+	buffer := bufio.NewWriterSize(namedWriter{w, name}, 64<<10)
+	if err := write(buffer); err != nil {
+		return err
+	}
+	return buffer.Flush()
+}
+
+type namedWriter struct {
+	io.Writer
+	name string
+}
+
+func (w namedWriter) Write(data []byte) (int, error) {
+	n, err := w.Writer.Write(data)
+	return n, cannotWrite(w.name, err)
+}
+
+// cannotWrite names the user's file in place of the temporary one.
+func cannotWrite(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", name, err)
+}
+
+// isStream reports whether path must be written in place. The names of open
+// descriptors count even when they lead to a file, as the shell holds that open.
+func isStream(path string) bool {
+	if path == "/dev/stdout" || path == "/dev/stderr" ||
+		strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/") {
+		return true
+	}
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
+}
+
+func writeStream(path string, write func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	err = Buffered(file, path, write)
+	if closeErr := file.Close(); err == nil {
+		err = cannotWrite(path, closeErr)
+	}
+	return err
+}
+
+// pending holds the names of the temporary files that are being written.
+var pending struct {
+	sync.Mutex
+	names map[string]bool
+}
+
+func begin(path string) (*renameio.PendingFile, error) {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	pending.Lock()
+	defer pending.Unlock()
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)),
+		renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	if err != nil {
+		return nil, err
+	}
+	if pending.names == nil {
+		pending.names = map[string]bool{}
+	}
+	pending.names[file.Name()] = true
+	return file, nil
+}
+
+func discard(file *renameio.PendingFile) {
+	pending.Lock()
+	defer pending.Unlock()
+	delete(pending.names, file.Name())
+	_ = file.Cleanup() // the error that led here matters more
+}
+
+// Abandon removes the temporary files of all unfinished writes, for a process
+// that is about to be killed.
+func Abandon() {
+	pending.Lock()
+	defer pending.Unlock()
+	for name := range pending.names {
+		_ = os.Remove(name) // nobody is left to tell
+	}
+}
