@@ -24,7 +24,7 @@ func (d *dictionary) code(text []byte) uint32 {
 	at := hash & mask
 	for ; d.slots[at] != 0; at = (at + 1) & mask {
 		code := uint32(d.slots[at]) - 1
-		if d.slots[at]>>32 == hash && bytes.Equal(d.values.At(int(code)), text) {
+		if d.slots[at]>>32 == hash && bytes.Equal(d.values.at(int(code)), text) {
 			return code
 		}
 	}

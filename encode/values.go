@@ -1,16 +1,38 @@
 package encode
 
+import "sync"
+
 // Values is the text of a column's codes. The zero value is empty.
 type Values struct {
 	text []byte
 	ends []int
+	// later, if set, gives the values in place of text and ends, and count their number.
+	later func() *Values
+	count int
 }
 
+// Deferred returns count values that load makes when the first is asked for.
+// They are safe for concurrent use, and cannot be appended to.
+func Deferred(count int, load func() *Values) Values {
+	return Values{later: sync.OnceValue(load), count: count}
+}
+
+// ValuesOf returns the values that stand end to end in text, without copying.
+func ValuesOf(text []byte, ends []int) Values { return Values{text: text, ends: ends} }
+
 // Len returns the number of values.
-func (v *Values) Len() int { return len(v.ends) }
+func (v *Values) Len() int { return len(v.ends) + v.count }
 
 // At returns the text of a code. The caller must not change it.
 func (v *Values) At(code int) []byte {
+	for v.later != nil {
+		v = v.later()
+	}
+	return v.at(code)
+}
+
+// at is At for values that are not deferred, and small enough to be inlined.
+func (v *Values) at(code int) []byte {
 	start := 0
 	if code > 0 {
 		start = v.ends[code-1]
