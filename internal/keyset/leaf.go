@@ -22,7 +22,7 @@ func (l *leaf) order(c *chains, s *sorter) {
 	if l.count*stride > len(l.records) {
 		l.expand(c)
 	}
-	s.sort(l.records, l.layout, l.size)
+	s.sort(l.records, stride)
 	l.records = l.records[:l.wanted*stride]
 }
 

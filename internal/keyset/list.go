@@ -2,11 +2,8 @@ package keyset
 
 import (
 	"bufio"
-	"encoding/binary"
 	"errors"
 	"io"
-	"math/bits"
-	"strconv"
 	"sync"
 )
 
@@ -128,50 +125,4 @@ func (s *Store) list(c *chains, render func(*leaf), consume func(*leaf) error) e
 		return splitErr
 	}
 	return err
-}
-
-// numerals holds each position's digits and a space in the low bytes of a
-// word, and their length in the top byte, so that one store writes them.
-type numerals []uint64
-
-func numeralsBelow(columns int) numerals {
-	n := make(numerals, columns)
-	for position := range n {
-		var text [8]byte
-		text[7] = byte(copy(text[:], strconv.Itoa(position)+" "))
-		n[position] = binary.LittleEndian.Uint64(text[:])
-	}
-	return n
-}
-
-// render sets the text of an ordered leaf.
-func (n numerals) render(l *leaf) {
-	if len(l.prefix)+l.size == 0 {
-		l.text = append(l.text[:0], '\n')
-		return
-	}
-	longest := int(n[len(n)-1] >> 56)
-	text := resized(l.text, l.wanted*(len(l.prefix)+l.size)*longest+8)
-	width, mask, end := int(l.width), uint64(1)<<l.width-1, 0
-	for records := l.records; len(records) > 0; {
-		for _, position := range l.prefix {
-			binary.LittleEndian.PutUint64(text[end:end+8], n[position])
-			end += int(n[position] >> 56)
-		}
-		for left := l.size; ; {
-			word := records[0]
-			records = records[1:]
-			for range min(left, l.perWord) {
-				word = bits.RotateLeft64(word, width)
-				numeral := n[word&mask]
-				binary.LittleEndian.PutUint64(text[end:end+8], numeral)
-				end += int(numeral >> 56)
-			}
-			if left -= l.perWord; left <= 0 {
-				break
-			}
-		}
-		text[end-1] = '\n'
-	}
-	l.text = text[:end]
 }

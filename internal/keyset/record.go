@@ -24,17 +24,28 @@ func layoutFor(columns int) layout {
 }
 
 // stride returns the words in a record of so many positions: at least one.
-func (l layout) stride(size int) int { return max(1, (size+l.perWord-1)/l.perWord) }
+func (l layout) stride(size int) int {
+	return max(1, int(uint32(size+l.perWord-1)/uint32(l.perWord))) // a 64-bit division is several times slower
+}
+
+// radix shifts a word by one position when multiplied with it, which on amd64
+// is cheaper than a shift by a variable count.
+func (l layout) radix() uint64 { return 1 << (l.width & 63) }
+
+// align moves so many positions from the bottom of a word to its top.
+func (l layout) align(word uint64, positions int) uint64 {
+	return word << ((64 - l.width*uint(positions)) & 63)
+}
 
 // pack appends the record of a key.
 func (l layout) pack(dst []uint64, key []int) []uint64 {
-	for {
+	for radix := l.radix(); ; {
 		part := key[:min(len(key), l.perWord)]
 		var word uint64
 		for _, position := range part {
-			word = word<<(l.width&63) | uint64(position)
+			word = word*radix + uint64(position)
 		}
-		dst = append(dst, word<<((64-l.width*uint(len(part)))&63))
+		dst = append(dst, l.align(word, len(part)))
 		if key = key[len(part):]; len(key) == 0 {
 			return dst
 		}
@@ -43,12 +54,12 @@ func (l layout) pack(dst []uint64, key []int) []uint64 {
 
 // unpack fills key from the record at the start of records.
 func (l layout) unpack(key []int, records []uint64) {
-	mask := uint64(1)<<(l.width&63) - 1
-	for i := 0; len(key) > 0; i++ {
+	for i, radix := 0, l.radix(); len(key) > 0; i++ {
 		part, word := key[:min(len(key), l.perWord)], records[i]
 		for j := range part {
-			word = bits.RotateLeft64(word, int(l.width))
-			part[j] = int(word & mask)
+			var position uint64
+			position, word = bits.Mul64(word, radix)
+			part[j] = int(position)
 		}
 		key = key[len(part):]
 	}

@@ -97,17 +97,17 @@ func (s *Store) Add(chunk []uint64) error {
 	return nil
 }
 
-func (s *Store) addRecords(sizes []extent, records []uint64) error {
+func (s *Store) addRecords(sizes []int, records []uint64) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	for _, e := range sizes {
+	for _, size := range sizes {
 		if s.err != nil {
 			break
 		}
-		record := records[:e.words]
-		records = records[e.words:]
-		if s.cutoff == nil || e.start < s.cutoffSize || e.start == s.cutoffSize && slices.Compare(record, s.cutoff) < 0 {
-			s.err = s.stock.add(e.start, record)
+		record := records[:s.stride(size)]
+		records = records[len(record):]
+		if s.cutoff == nil || size < s.cutoffSize || size == s.cutoffSize && slices.Compare(record, s.cutoff) < 0 {
+			s.err = s.stock.add(size, record)
 		}
 	}
 	if limit := s.options.Limit; s.err == nil && limit > 0 && (s.stock.records-s.slack)/2 > limit {

@@ -1,0 +1,67 @@
+package keyset
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"strconv"
+)
+
+// numerals holds each position's digits and a space in the low bytes of a
+// word, and their length in the top byte, so that one store writes them.
+type numerals []uint64
+
+// window takes the text of one word of a record, which is at most 128 bytes.
+// An offset of one byte into it needs no bounds check.
+type window [256 + 8]byte
+
+func numeralsBelow(columns int) numerals {
+	n := make(numerals, columns)
+	for position := range n {
+		var text [8]byte
+		text[7] = byte(copy(text[:], strconv.Itoa(position)+" "))
+		n[position] = binary.LittleEndian.Uint64(text[:])
+	}
+	return n
+}
+
+// render sets the text of an ordered leaf.
+func (n numerals) render(l *leaf) {
+	if len(l.prefix)+l.size == 0 {
+		l.text = append(l.text[:0], '\n')
+		return
+	}
+	longest := int(n[len(n)-1] >> 56)
+	text := resized(l.text, l.wanted*(len(l.prefix)+l.size)*longest+len(window{}))
+	end, radix := 0, l.radix()
+	for records := l.records; len(records) > 0; {
+		for _, position := range l.prefix {
+			binary.LittleEndian.PutUint64(text[end:end+8], n[position])
+			end += int(n[position] >> 56)
+		}
+		for left := l.size; ; {
+			end += n.put((*window)(text[end:]), records[0], radix, min(left, l.perWord))
+			records = records[1:]
+			if left -= l.perWord; left <= 0 {
+				break
+			}
+		}
+		text[end-1] = '\n'
+	}
+	l.text = text[:end]
+}
+
+// put writes the first so many positions of a word, and returns the length of
+// their text. Inlined, its loop would no longer keep its values in registers.
+//
+//go:noinline
+func (n numerals) put(text *window, word, radix uint64, positions int) int {
+	var end uint8
+	for ; positions > 0; positions-- {
+		var position uint64
+		position, word = bits.Mul64(word, radix)
+		numeral := n[position]
+		binary.LittleEndian.PutUint64(text[int(end):int(end)+8], numeral)
+		end += uint8(numeral >> 56)
+	}
+	return int(end)
+}
