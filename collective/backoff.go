@@ -1,0 +1,94 @@
+package collective
+
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// A waiting rank sleeps for an eighth of the time that it has waited, within
+// bounds. So a wait ends at most an eighth late, and a long one costs next to
+// no CPU. The bounds grow with the ranks that share a core.
+const (
+	lateness     = 8
+	shortestNap  = 20 * time.Microsecond
+	longestNap   = 4 * time.Millisecond
+	napEachCrowd = time.Millisecond // the longest nap, for each rank on the core
+
+	// Data in flight moves only while both ends poll.
+	transferNap = 100 * time.Microsecond
+	// One request to a served window is mostly followed by another.
+	servingSpell = 2 * time.Millisecond
+
+	// Go's timers round up to this. Shorter naps go to the kernel, where no
+	// channel can end them, and so are kept under kernelNap.
+	timerGrain = time.Millisecond
+	kernelNap  = 250 * time.Microsecond
+)
+
+func (c *Comm) shortestNap() time.Duration { return shortestNap * time.Duration(c.place.Crowd) }
+
+// Backoff paces a loop that waits for other ranks.
+type Backoff struct {
+	comm     *Comm
+	waited   time.Duration
+	arrivals uint64 // the Comm's count when Wait last returned
+}
+
+// Backoff returns a Backoff that starts with short sleeps.
+func (c *Comm) Backoff() *Backoff { return &Backoff{comm: c, arrivals: c.arrivals} }
+
+// Reset makes the sleeps short again. Call it when the loop got something done.
+func (b *Backoff) Reset() { b.waited = 0 }
+
+// Wait polls, and returns at once if anything has arrived since it last
+// returned. Otherwise it sleeps, longer each time, or until wake delivers or a
+// message comes. wake may be nil.
+//
+// So a loop that answers each message with another, as in starting a Sum as
+// soon as the last has ended, never sleeps: it has to pace itself by the clock.
+func (b *Backoff) Wait(wake <-chan struct{}) {
+	c := b.comm
+	if c.pollIfDue(); b.arrivals == c.arrivals {
+		b.sleep(wake)
+		c.Poll()
+	}
+	b.arrivals = c.arrivals
+}
+
+func (b *Backoff) nap() time.Duration {
+	c := b.comm
+	crowd := time.Duration(c.place.Crowd)
+	longest := max(longestNap, napEachCrowd*crowd)
+	if c.transport.Busy() || time.Since(c.lastServed) < servingSpell {
+		longest = transferNap * crowd
+	}
+	return min(max(b.waited/lateness, c.shortestNap()), longest)
+}
+
+func (b *Backoff) sleep(wake <-chan struct{}) {
+	c := b.comm
+	nap, bell := b.nap(), c.transport.Bell()
+	start := time.Now()
+	defer func() { b.waited += time.Since(start) }()
+
+	if nap < timerGrain && (bell == nil || c.transport.Busy()) {
+		select {
+		case <-wake:
+		default:
+			timeout := unix.NsecToTimeval(int64(min(nap, kernelNap)))
+			_, _ = unix.Select(0, nil, nil, nil, &timeout) // a signal only shortens the nap
+		}
+		return
+	}
+	if c.timer == nil {
+		c.timer = time.NewTimer(nap)
+	}
+	c.timer.Reset(nap)
+	select {
+	case <-wake:
+	case <-bell:
+	case <-c.timer.C:
+	}
+	c.timer.Stop()
+}

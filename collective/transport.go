@@ -1,0 +1,68 @@
+// Package collective lets the ranks of a job talk: messages, collective
+// operations, one-sided windows and memory shared within a node. It builds
+// them on a small Transport, which is MPI on a cluster and goroutines in tests.
+//
+// No call spins: a rank that waits sleeps between polls, and serves the other
+// ranks whenever it polls. A failing transport ends the job with status 4, so
+// calls return no errors of their own.
+//
+// This package is not an API; it may change in any release.
+package collective
+
+// Transport moves packets between ranks. One goroutine a rank uses it.
+type Transport interface {
+	Place() Place
+
+	// Post starts to send a packet and returns at once. Packets from one rank to
+	// another arrive in order. The data is not changed until Busy is false or
+	// the packet has arrived.
+	Post(to int, p Packet)
+	// Next drives all transfers, and returns a packet if one has arrived whole.
+	// Its data belongs to the caller.
+	Next() (from int, p Packet, ok bool)
+	// Busy reports whether a transfer needs more calls of Next to finish.
+	Busy() bool
+	// Bell delivers when Next may have a packet. It is nil if the transport
+	// cannot tell.
+	Bell() <-chan struct{}
+
+	// OpenWindow makes a zeroed window of so many words on each rank. All ranks
+	// call it together. It may fail on some of them only.
+	OpenWindow(words int) (Memory, error)
+	// OpenSegment finds room for one copy of so many bytes that all ranks can
+	// read. All ranks call it together. It fails on all ranks of a node or none.
+	OpenSegment(bytes int) (Segment, error)
+}
+
+// Place is where a rank stands in its job.
+type Place struct {
+	Rank, Size          int
+	NodeRank, NodeRanks int // among the ranks that share its memory
+	// Crowd is how many ranks take turns on one core; at least 1.
+	Crowd int
+}
+
+// Packet is what a Transport carries.
+type Packet struct {
+	Tag Tag
+	// Ticket, unless 0, is what the receiver sends back on taking the packet.
+	Ticket uint64
+	Data   []byte
+}
+
+// Memory is a transport's one-sided window. Its methods are those of Window.
+type Memory interface {
+	Swap(rank, offset int, v uint64) uint64
+	Get(rank, offset int, dst []uint64)
+	Put(rank, offset int, src []uint64)
+	Close()
+}
+
+// Segment is a rank's view of memory that other ranks of its node may share.
+type Segment struct {
+	Bytes []byte // 8-aligned
+	// Owner is true on one of the ranks that see the same bytes: the lowest.
+	Owner bool
+	// Release frees the memory. All ranks of the node call it together.
+	Release func()
+}
