@@ -1,0 +1,74 @@
+package encode
+
+import (
+	"slices"
+
+	"hitucc/internal/diffset"
+)
+
+// TableRow returns the table's row for one of the folded table.
+func (f *Folded) TableRow(row uint32) uint32 {
+	if f.Kept == nil {
+		return row
+	}
+	return f.Kept[row]
+}
+
+// UnfoldSets rewrites sets of the folded table as sets over so many positions
+// of the input, with rows of the table.
+func (f *Folded) UnfoldSets(sets *diffset.List, positions int) *diffset.List {
+	unfolded := diffset.New(positions)
+	set := make([]uint64, unfolded.Words)
+	var columns []int
+	for i, pair := range sets.Pairs {
+		clear(set)
+		columns = diffset.AppendColumns(columns[:0], sets.Set(i))
+		for _, column := range columns {
+			for _, position := range f.Twins[column] {
+				diffset.Add(set, position)
+			}
+		}
+		unfolded.Append(set, diffset.Pair{f.TableRow(pair[0]), f.TableRow(pair[1])})
+	}
+	unfolded.Minimise()
+	return unfolded
+}
+
+// FoldSets rewrites true difference sets of the table, over the positions of
+// the input, as minimal sets of the folded table. If they covered all pairs
+// among the table's first rows, the result covers all among the first covered
+// rows of the folded table.
+func (f *Folded) FoldSets(sets *diffset.List, rows int) (folded *diffset.List, covered int) {
+	folded = diffset.New(len(f.Columns))
+	set := make([]uint64, folded.Words)
+	for i, pair := range sets.Pairs {
+		source := sets.Set(i)
+		if slices.ContainsFunc(f.Required, func(position int) bool { return diffset.Has(source, position) }) {
+			continue
+		}
+		if f.Kept != nil {
+			a, keptA := slices.BinarySearch(f.Kept, pair[0])
+			b, keptB := slices.BinarySearch(f.Kept, pair[1])
+			if !keptA || !keptB {
+				rows = 0 // the set is gone, and may have hidden others
+				continue
+			}
+			pair = diffset.Pair{uint32(a), uint32(b)}
+		}
+		clear(set)
+		for column, twins := range f.Twins {
+			if diffset.Has(source, twins[0]) {
+				diffset.Add(set, column)
+			}
+		}
+		folded.Append(set, pair)
+	}
+	folded.Minimise()
+	if f.Kept != nil {
+		rows, _ = slices.BinarySearch(f.Kept, uint32(rows))
+	}
+	if folded.Len() == 0 && rows < f.Rows {
+		return folded, 0 // pairs that differ in Required have nothing to cover them
+	}
+	return folded, rows
+}

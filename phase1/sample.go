@@ -1,0 +1,66 @@
+package phase1
+
+// Sampling follows Birnick et al., "Hitting Set Enumeration with Partial
+// Information for Unique Column Combination Discovery" (PVLDB 13(11), 2020):
+// of the p row pairs that agree in a column, compare about p^0.3. Such pairs
+// differ in fewer columns than random ones, so their sets say more.
+//
+// The pairs are found as birthdays are: draw rows at random, and pair each with
+// the last one drawn that had its code. That takes far fewer draws than there
+// are rows, and no index of the column.
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"hitucc/internal/codes"
+	"hitucc/internal/diffset"
+	"hitucc/internal/groups"
+	"hitucc/internal/parallel"
+)
+
+const sampleExponent = 0.3
+
+// Sample returns the minimal difference sets of a sample of row pairs. They
+// depend on the seed, and not on the number of threads.
+func Sample(columns []codes.Vector, seed uint64, threads int) *diffset.List {
+	found := make([]*diffset.List, len(columns))
+	comparers := make([]*groups.Comparer, max(1, threads))
+	parallel.For(threads, len(columns), func(worker, column int) {
+		if comparers[worker] == nil {
+			comparers[worker] = groups.NewComparer(columns)
+		}
+		rows := agreeingPairs(&columns[column], rand.New(rand.NewPCG(seed, uint64(column))))
+		comparers[worker].Load(rows)
+		found[column] = diffset.New(len(columns))
+		for i := 0; i < len(rows); i += 2 {
+			found[column].Insert(comparers[worker].Compare(i, i+1))
+		}
+	})
+	sets := diffset.New(len(columns))
+	sets.Merge(found...)
+	return sets
+}
+
+// agreeingPairs returns pairs of rows that agree in the column, end to end.
+func agreeingPairs(column *codes.Vector, random *rand.Rand) []uint32 {
+	rows := column.Len()
+	if rows <= column.Distinct {
+		return nil
+	}
+	// Evenly spread values give the fewest agreeing pairs, which is near enough under the root.
+	agreeing := float64(rows) * (float64(rows)/float64(column.Distinct) - 1) / 2
+	wanted := 2 * int(math.Ceil(math.Pow(agreeing, sampleExponent)))
+	pairs := make([]uint32, 0, wanted)
+	last := make(map[uint32]uint32)
+	// A column that repeats too rarely for this many draws is left to the checks.
+	for draws := 16 * wanted; draws > 0 && len(pairs) < wanted; draws-- {
+		row := random.Uint32N(uint32(rows))
+		code := column.At(int(row))
+		if other, ok := last[code]; ok && other != row {
+			pairs = append(pairs, other, row)
+		}
+		last[code] = row
+	}
+	return pairs
+}
