@@ -67,8 +67,5 @@ func (f *Folded) FoldSets(sets *diffset.List, rows int) (folded *diffset.List, c
 	if f.Kept != nil {
 		rows, _ = slices.BinarySearch(f.Kept, uint32(rows))
 	}
-	if folded.Len() == 0 && rows < f.Rows {
-		return folded, 0 // pairs that differ in Required have nothing to cover them
-	}
 	return folded, rows
 }
