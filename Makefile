@@ -1,0 +1,115 @@
+# make                       build ./hitucc, with MPI if there is one
+# make MPICC=mpicc.mpich     build with this MPI; MPICC=none builds without
+# make run [TABLE=t.csv] [NP=4] [ARGS=--count]
+# make test | test-cluster | lint | bench | scaling
+# make install [PREFIX=~/.local] [DESTDIR=] | dist | clean
+
+GO      ?= go
+PREFIX  ?= /usr/local
+TABLE   ?= examples/orders.csv
+PACKAGE := .
+OUTPUT  := hitucc
+
+# The first wrapper that can compile mpi.h: a launcher's package may bring one that cannot.
+find-mpicc = $(shell for cc in mpicc mpicc.openmpi mpicc.mpich; do \
+	echo | $$cc -include mpi.h -E - >/dev/null 2>&1 && { echo $$cc; exit; }; done; echo none)
+ifeq ($(MPICC),)
+override MPICC := $(find-mpicc)
+endif
+# The launcher that belongs to the wrapper: mpicc.mpich has mpirun.mpich.
+MPIRUN ?= $(patsubst ./%,%,$(dir $(MPICC)))$(if $(filter mpicc%,$(notdir $(MPICC))),$(patsubst mpicc%,mpirun%,$(notdir $(MPICC))),mpirun)
+
+# Go's build cache knows a C compiler by its name, and would return the old
+# binary when mpicc comes to mean another MPI. A checksum of the wrapper's flags
+# and of mpi.h, as a macro that nothing reads, tells them apart.
+mpi-sum = $(firstword $(shell { $(MPICC) -show; echo | $(MPICC) -include mpi.h -E -dM - | sort; } 2>&1 | cksum))
+with-mpi = CGO_ENABLED=1 CC='$(MPICC)' CGO_CPPFLAGS='$(CGO_CPPFLAGS) -DHITUCC_MPI_SUM=$(mpi-sum)'
+
+# Open MPI refuses root, and more ranks than cores, unless told.
+allow-mpirun = OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
+	OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+
+.PHONY: build run test test-cluster need-mpi lint bench scaling install dist clean
+
+build:
+ifeq ($(MPICC),none)
+	@CGO_ENABLED=0 $(GO) build -o '$(OUTPUT)' $(PACKAGE)
+	@echo 'Built $(OUTPUT) without MPI. It uses all cores of one machine; for more, install an MPI or set MPICC.' >&2
+else
+	@$(with-mpi) $(GO) build -tags mpi -o '$(OUTPUT)' $(PACKAGE)
+	@echo "Built $(OUTPUT) with $$($(MPICC) --showme:version 2>/dev/null | sed 's/^[^:]*: //; s/ (.*//' | grep . || \
+		$(MPICC) -v 2>/dev/null | sed -n '1s/^.* for //p' | grep . || echo MPI) ($(MPICC)). Start it with $(MPIRUN)." >&2
+endif
+
+# The shell gets the table's name from the environment, so any name is safe.
+run: export HITUCC_TABLE = $(value TABLE)
+run: build
+ifneq ($(NP),)
+	@test '$(MPICC)' != none || { echo 'NP needs MPI: install one, or set MPICC.' >&2; exit 2; }
+endif
+	@case $$HITUCC_TABLE in '~/'*) HITUCC_TABLE=$$HOME/$${HITUCC_TABLE#??};; esac; \
+	$(if $(NP),$(allow-mpirun) $(MPIRUN) -np $(NP)) ./hitucc $(ARGS) "$$HITUCC_TABLE"
+
+CONCURRENT = ./collective ./encode ./phase1 ./phase2 ./rank ./internal/delimited ./internal/keyset
+
+test: need-mpi
+	$(GO) test -timeout 20m ./...
+	$(GO) test -timeout 20m -race -short $(CONCURRENT)
+
+# Needs root, and the packages that .ci/run installs.
+test-cluster: need-mpi
+	$(GO) test -count 1 -tags cluster ./internal/clustertest
+
+need-mpi:
+ifeq ($(MPICC),none)
+	@command -v apt-get >/dev/null || { echo 'The tests need MPI. Install Open MPI with its headers, so that mpicc and mpirun are on PATH.' >&2; exit 2; }
+	@echo 'The tests need MPI. Installing Open MPI.' >&2
+	sudo=$$(test "$$(id -u)" = 0 || echo sudo); $$sudo apt-get update -q && \
+	$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends gcc libc6-dev openmpi-bin libopenmpi-dev
+endif
+
+GOLANGCI_LINT ?= golangci-lint
+
+# Each file is compiled under at least one of these.
+lint:
+	$(GO) vet ./...
+	$(GO) vet -tags purego,cluster ./...
+	$(with-mpi) $(GO) vet -tags mpi ./internal/mpi/...
+	GOARCH=arm64 $(GO) vet ./...
+	$(with-mpi) $(GOLANGCI_LINT) run --build-tags mpi,cluster ./...
+
+bench: build
+	$(GO) run ./bench $(ARGS)
+
+scaling: build
+	$(allow-mpirun) $(GO) run ./bench scaling $(ARGS)
+
+# The program and all that goes with it, under the directory $(1).
+define install-under
+	mkdir -p $(1)/bin $(1)/share/man/man1 $(1)/share/hitucc/slurm $(1)/share/hitucc/examples $(1)/share/doc/hitucc \
+		$(1)/share/bash-completion/completions $(1)/share/zsh/site-functions $(1)/share/fish/vendor_completions.d
+	install -m 755 hitucc $(1)/bin/
+	./hitucc man > $(1)/share/man/man1/hitucc.1
+	./hitucc completion bash > $(1)/share/bash-completion/completions/hitucc
+	./hitucc completion zsh > $(1)/share/zsh/site-functions/_hitucc
+	./hitucc completion fish > $(1)/share/fish/vendor_completions.d/hitucc.fish
+	install -m 755 slurm/*.sbatch $(1)/share/hitucc/slurm/
+	install -m 644 examples/*.csv $(1)/share/hitucc/examples/
+	cp -R README.md LICENSE docs $(1)/share/doc/hitucc/
+endef
+
+install: build
+	$(call install-under,'$(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))')
+
+DIST     ?= dist
+dist-name = hitucc-$(shell git describe --tags --always 2>/dev/null || echo source)-$(shell $(GO) env GOOS)-$(shell $(GO) env GOARCH)
+
+dist: build
+	rm -rf '$(DIST)/$(dist-name)'
+	$(call install-under,'$(DIST)/$(dist-name)')
+	tar -C '$(DIST)' -czf '$(DIST)/$(dist-name).tar.gz' '$(dist-name)'
+	rm -rf '$(DIST)/$(dist-name)'
+	@echo 'Made $(DIST)/$(dist-name).tar.gz.' >&2
+
+clean:
+	rm -rf hitucc build dist

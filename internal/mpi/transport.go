@@ -1,0 +1,197 @@
+//go:build mpi
+
+package mpi
+
+// A packet travels as a run of frames, each one MPI message in a C buffer. The
+// first starts with the packet's tag, ticket and length. MPI keeps the messages
+// between two ranks in order, so the frames need no numbers. Frames are small,
+// so no count nears MPI's limit of 2³¹, and few are under way at once, so a
+// packet is never held twice.
+
+// #include "binding.h"
+import "C"
+
+import (
+	"encoding/binary"
+	"unsafe"
+
+	"hitucc/collective"
+)
+
+const (
+	headerBytes = 24
+	frameBytes  = 1 << 20
+	// flightBytes bounds the frames on their way to one rank.
+	flightBytes = 4 * frameBytes
+)
+
+// transport keeps a sender or receiver only for ranks with a transfer under way,
+// so a poll costs the same for any number of ranks.
+type transport struct {
+	place     collective.Place
+	senders   map[int]*sender
+	receivers map[int]*receiver
+	arrived   []arrival
+	// balance is the frames that this rank has started, less those it has received.
+	balance int64
+}
+
+type arrival struct {
+	from   int
+	packet collective.Packet
+}
+
+// sender holds what is on its way to one rank.
+type sender struct {
+	waiting    []collective.Packet // the first has lost the data that is in frames
+	headerSent bool                // of the first
+	frames     []*C.frame
+	bytes      int // in frames
+}
+
+// receiver holds what is on its way from one rank.
+type receiver struct {
+	frames  []*C.frame
+	packet  collective.Packet
+	missing int // bytes of packet; 0 between packets
+}
+
+func newTransport(place collective.Place) *transport {
+	return &transport{place: place, senders: map[int]*sender{}, receivers: map[int]*receiver{}}
+}
+
+func (t *transport) Place() collective.Place { return t.place }
+func (t *transport) Busy() bool              { return len(t.senders)+len(t.receivers) > 0 }
+func (t *transport) Bell() <-chan struct{}   { return nil }
+
+func (t *transport) Post(to int, p collective.Packet) {
+	s := t.senders[to]
+	if s == nil {
+		s = &sender{}
+		t.senders[to] = s
+	}
+	s.waiting = append(s.waiting, p)
+	t.startFrames(to, s)
+}
+
+func (t *transport) Next() (int, collective.Packet, bool) {
+	if len(t.arrived) == 0 {
+		t.advance()
+	}
+	if len(t.arrived) == 0 {
+		return 0, collective.Packet{}, false
+	}
+	a := t.arrived[0]
+	t.arrived[0] = arrival{}
+	t.arrived = t.arrived[1:]
+	return a.from, a.packet, true
+}
+
+func (t *transport) advance() {
+	for to, s := range t.senders {
+		for len(s.frames) > 0 && finished(s.frames[0]) {
+			s.bytes -= int(s.frames[0].length)
+			s.frames = dropFirst(s.frames)
+		}
+		if t.startFrames(to, s); len(s.frames) == 0 {
+			delete(t.senders, to)
+		}
+	}
+	t.acceptFrames()
+	for from, r := range t.receivers {
+		for len(r.frames) > 0 && finished(r.frames[0]) {
+			if r.append(payload(r.frames[0])); r.missing == 0 {
+				t.arrived = append(t.arrived, arrival{from, r.packet})
+			}
+			r.frames = dropFirst(r.frames)
+			t.balance--
+		}
+		if len(r.frames) == 0 && r.missing == 0 {
+			delete(t.receivers, from)
+		}
+	}
+}
+
+func (t *transport) startFrames(to int, s *sender) {
+	for len(s.waiting) > 0 && s.bytes < flightBytes {
+		p := &s.waiting[0]
+		header := make([]byte, 0, headerBytes)
+		if !s.headerSent {
+			header = binary.LittleEndian.AppendUint64(header, uint64(p.Tag))
+			header = binary.LittleEndian.AppendUint64(header, p.Ticket)
+			header = binary.LittleEndian.AppendUint64(header, uint64(len(p.Data)))
+		}
+		f := C.frame_new(C.int(to), C.int(min(len(header)+len(p.Data), frameBytes)))
+		if f == nil {
+			must("sending", C.MPI_ERR_NO_MEM)
+		}
+		buffer := payload(f)
+		p.Data = p.Data[copy(buffer[copy(buffer, header):], p.Data):]
+		must("sending", C.frame_send(f))
+		s.frames = append(s.frames, f)
+		s.bytes += len(buffer)
+		t.balance++
+		if s.headerSent = len(p.Data) > 0; !s.headerSent {
+			*p = collective.Packet{}
+			s.waiting = s.waiting[1:]
+		}
+	}
+}
+
+// acceptFrames starts to receive the frames that have come, but not so many
+// that fast senders could keep it from returning.
+func (t *transport) acceptFrames() {
+	for range 64 {
+		var f *C.frame
+		if must("receiving", C.frame_accept(&f)); f == nil {
+			return
+		}
+		r := t.receivers[int(f.peer)]
+		if r == nil {
+			r = &receiver{}
+			t.receivers[int(f.peer)] = r
+		}
+		r.frames = append(r.frames, f)
+	}
+}
+
+func (r *receiver) append(frame []byte) {
+	if r.missing == 0 {
+		r.missing = int(binary.LittleEndian.Uint64(frame[16:]))
+		r.packet = collective.Packet{
+			Tag:    collective.Tag(binary.LittleEndian.Uint64(frame)),
+			Ticket: binary.LittleEndian.Uint64(frame[8:]),
+		}
+		if r.missing > 0 {
+			r.packet.Data = make([]byte, 0, r.missing)
+		}
+		frame = frame[headerBytes:]
+	}
+	r.packet.Data = append(r.packet.Data, frame...)
+	r.missing -= len(frame)
+}
+
+// drain receives and drops all that is still under way, as MPI must not end
+// with a message pending. A rank with frames yet to start has a sender, so when
+// no rank has one and the balances add up to zero, nothing is left.
+func (t *transport) drain() {
+	for open := []int64{1, 1}; open[0] != 0 || open[1] != 0; sum(open, inJob) {
+		t.advance()
+		t.arrived = nil
+		open[0], open[1] = t.balance, int64(len(t.senders))
+	}
+}
+
+func payload(f *C.frame) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(f.data)), f.length) }
+
+func finished(f *C.frame) bool {
+	var done C.int
+	must("moving a message", C.frame_test(f, &done))
+	return done != 0
+}
+
+func dropFirst(frames []*C.frame) []*C.frame {
+	C.free(unsafe.Pointer(frames[0]))
+	frames[0] = nil
+	return frames[1:]
+}
