@@ -1,0 +1,148 @@
+// Package phase1 finds the minimal difference sets of a table: all of them by
+// comparing every pair of rows over all ranks, or some by sampling. It is not
+// an API: it may change in any release.
+package phase1
+
+import (
+	"github.com/bits-and-blooms/bitset"
+
+	"hitucc/collective"
+	"hitucc/internal/codes"
+	"hitucc/internal/diffset"
+	"hitucc/phase1/kernel"
+)
+
+// Plan is how far Compare has come. With the sets so far it is all that a later
+// call needs, on any number of ranks.
+type Plan struct {
+	Batches  int
+	Order    []uint32       // the rows, batch after batch
+	Finished *bitset.BitSet // pieces of tasks
+}
+
+// Options shape a comparison. They never change which sets it finds.
+type Options struct {
+	Threads int // workers of this rank; 0 means one
+	// Batches is cut to the number of rows, and to 4,096. 0 chooses.
+	Batches int
+	// PlainSchedule deals the tasks to the ranks in turn.
+	PlainSchedule bool
+	// Pause, unless nil, is polled on every rank. One true pauses all ranks,
+	// each as soon as it has done some work.
+	Pause func() bool
+	// Progress, unless nil, is told on rank 0 how many row pairs are done.
+	Progress func(done, total float64)
+
+	// For tests and benchmarks.
+	grain    grain
+	portable bool
+	watch    func(supplier) // called after each step
+}
+
+func (o Options) withDefaults() Options {
+	o.Threads = max(1, o.Threads)
+	if o.grain == (grain{}) {
+		o.grain = usualGrain
+	}
+	return o
+}
+
+// Result is the outcome of a comparison.
+type Result struct {
+	// Sets are minimal, include what was known, and are the same on every rank.
+	Sets   *diffset.List
+	Plan   *Plan // on rank 0
+	Paused bool  // some pairs are left; the same on every rank
+	Pairs  int64 // that this rank compared
+}
+
+// Compare finds the minimal difference sets of all pairs of rows. It is
+// collective. Only rank 0's columns, known and resume are used: at least one
+// column of two rows; true sets, perhaps none; and nil or the Plan of a paused
+// call, whose Sets known must then cover.
+func Compare(c *collective.Comm, columns []codes.Vector, known *diffset.List, resume *Plan, o Options) Result {
+	o = o.withDefaults()
+	threads := collective.GatherValues(c, o.Threads)
+	if c.Rank() != 0 {
+		return run(c, nil, nil, nil, o)
+	}
+	rows := columns[0].Len()
+	s := &source{columns: columns}
+	if resume != nil {
+		known = withSets(len(columns), known)
+		s.triangle = newTriangle(o.grain, evenBounds(0, rows, resume.Batches), resume.Batches)
+		s.order = resume.Order
+		s.triangle.Finished = resume.Finished
+	} else {
+		known = seed(columns, known, o.Threads)
+		batches := batchCount(o.Batches, rows, threads, o.grain)
+		s.triangle = newTriangle(o.grain, evenBounds(0, rows, batches), batches)
+		s.order = deal(sortRows(columns, known, rowRange(0, rows), o.grain), s.triangle.Bounds, o.grain)
+	}
+	result := run(c, s, known, threads, o)
+	result.Plan = &Plan{Batches: s.triangle.batches(), Order: s.order, Finished: s.triangle.Finished}
+	return result
+}
+
+// CompareNew is Compare for a table that has grown: known covers all pairs among
+// the first oldRows rows. It indexes the new rows and streams the old ones past
+// them. It gives no Plan: after a pause it starts again, from the sets so far.
+func CompareNew(c *collective.Comm, columns []codes.Vector, known *diffset.List, oldRows int, o Options) Result {
+	o = o.withDefaults()
+	threads := collective.GatherValues(c, o.Threads)
+	if c.Rank() != 0 {
+		return run(c, nil, nil, nil, o)
+	}
+	rows := columns[0].Len()
+	newRows := rows - oldRows
+	known = seed(columns, known, o.Threads)
+	size := ceilDiv(rows, batchCount(o.Batches, rows, threads, o.grain))
+	bounds, order := []int{0}, []uint32(nil)
+	if newRows > 0 {
+		bounds = evenBounds(0, newRows, ceilDiv(newRows, size))
+		order = deal(sortRows(columns, known, rowRange(oldRows, rows), o.grain), bounds, o.grain)
+	}
+	leading := len(bounds) - 1
+	if oldRows > 0 {
+		bounds = append(bounds, evenBounds(newRows, rows, ceilDiv(oldRows, size))[1:]...)
+		order = append(order, rowRange(0, oldRows)...)
+	}
+	return run(c, &source{columns, order, newTriangle(o.grain, bounds, leading)}, known, threads, o)
+}
+
+// withSets returns a minimal copy of sets, which may be nil.
+func withSets(columns int, sets *diffset.List) *diffset.List {
+	list := diffset.New(columns)
+	if sets != nil {
+		list.Merge(sets)
+	}
+	return list
+}
+
+// seed returns sets for the kernel to start from: known, or else a sample.
+func seed(columns []codes.Vector, known *diffset.List, threads int) *diffset.List {
+	if known == nil || known.Len() == 0 {
+		return Sample(columns, 1, threads)
+	}
+	return withSets(len(columns), known)
+}
+
+// source is the table on rank 0, cut into batches.
+type source struct {
+	columns  []codes.Vector
+	order    []uint32
+	triangle *triangle
+}
+
+func (s *source) batch(b int) (columns []codes.Vector, ids []uint32) {
+	ids = s.order[s.triangle.Bounds[b]:s.triangle.Bounds[b+1]]
+	for i := range s.columns {
+		columns = append(columns, s.columns[i].Take(ids))
+	}
+	return columns, ids
+}
+
+func (s *source) rows(b int) *kernel.Rows {
+	columns, ids := s.batch(b)
+	return kernel.NewRows(columns, ids, s.triangle.Grain.TileRows)
+}

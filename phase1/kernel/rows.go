@@ -1,0 +1,121 @@
+package kernel
+
+import (
+	"encoding/binary"
+
+	"hitucc/internal/codes"
+	"hitucc/internal/diffset"
+)
+
+const (
+	// TileRows is the most rows that are sieved together. Their survivors fit
+	// the first-level cache.
+	TileRows = 256
+	// BlockTiles is the number of tiles in a block, the rows that one index covers.
+	BlockTiles = 4
+
+	laneValues  = 1 << 16 // a lane holds 16 bits of a code
+	vectorLanes = 16      // rows are padded to whole vectors
+)
+
+// bitmap has one bit for each row of a block.
+type bitmap [TileRows * BlockTiles / 64]uint64
+
+// signature has bit c mod 512 set for each code c of one column in some rows.
+// Rows with disjoint signatures cannot agree in that column.
+type signature [8]uint64
+
+// Rows is a batch laid out for comparing. Workers only read it, so may share it.
+type Rows struct {
+	ids      []uint32 // each row's number in the table
+	tileRows int
+	distinct []int // of each column
+
+	// lanes holds row after row, stride bytes each: the low 16 bits of every
+	// code, zeros up to laneBytes, and the high 16 bits of the codes in the wide
+	// columns. All are little-endian.
+	lanes             []byte
+	stride, laneBytes int
+	wide              []int
+
+	signatures []signature // for each tile, for each column
+}
+
+// NewRows lays out vectors whose rows have the given numbers in the table.
+// Rows that will meet must have the same tileRows, at most TileRows, and come
+// from vectors of the same table.
+func NewRows(columns []codes.Vector, ids []uint32, tileRows int) *Rows {
+	r := &Rows{ids: ids, tileRows: tileRows}
+	for c := range columns {
+		r.distinct = append(r.distinct, columns[c].Distinct)
+		if columns[c].Distinct > laneValues {
+			r.wide = append(r.wide, c)
+		}
+	}
+	r.laneBytes = 2 * vectorLanes * ((len(columns) + vectorLanes - 1) / vectorLanes)
+	r.stride = r.laneBytes + 2*len(r.wide)
+	r.lanes = make([]byte, len(ids)*r.stride)
+	r.signatures = make([]signature, r.Tiles()*len(columns))
+	for tile := range r.Tiles() {
+		from, to := r.span(tile, tile+1)
+		lanes, signatures := r.lanes[from*r.stride:to*r.stride], r.tileSignatures(tile)
+		for c := range columns {
+			switch column := &columns[c]; column.Width() {
+			case 1:
+				spread(lanes[2*c:], r.stride, column.U8[from:to], &signatures[c])
+			case 2:
+				spread(lanes[2*c:], r.stride, column.U16[from:to], &signatures[c])
+			default:
+				spread(lanes[2*c:], r.stride, column.U32[from:to], &signatures[c])
+			}
+		}
+		for i, c := range r.wide {
+			for row, code := range columns[c].U32[from:to] {
+				binary.LittleEndian.PutUint16(lanes[row*r.stride+r.laneBytes+2*i:], uint16(code>>16))
+			}
+		}
+	}
+	return r
+}
+
+// spread writes the low 16 bits of each code into one lane of successive rows.
+func spread[C codes.Code](lanes []byte, stride int, column []C, s *signature) {
+	var seen [64 * len(s)]byte // plain stores, as setting bits would make each row wait for the last
+	at := 0
+	for _, code := range column {
+		binary.LittleEndian.PutUint16(lanes[at:at+2:at+2], uint16(code))
+		seen[uint(code)%uint(len(seen))] = 1
+		at += stride
+	}
+	for i := range s {
+		for shift := range 8 {
+			s[i] |= binary.LittleEndian.Uint64(seen[64*i+8*shift:]) << shift
+		}
+	}
+}
+
+// Len returns the number of rows.
+func (r *Rows) Len() int { return len(r.ids) }
+
+// Tiles returns the number of tiles, of which the last may be short.
+func (r *Rows) Tiles() int { return (r.Len() + r.tileRows - 1) / r.tileRows }
+
+// span returns the rows of a range of tiles.
+func (r *Rows) span(fromTile, toTile int) (from, to int) {
+	return fromTile * r.tileRows, min(toTile*r.tileRows, r.Len())
+}
+
+func (r *Rows) row(i int) []byte { return r.lanes[i*r.stride:][:r.stride] }
+
+func (r *Rows) tileSignatures(tile int) []signature {
+	return r.signatures[tile*len(r.distinct):][:len(r.distinct)]
+}
+
+// addWide adds to set the columns in which two rows' codes differ above their low 16 bits.
+func (r *Rows) addWide(set []uint64, a, b []byte) {
+	for i, c := range r.wide {
+		if at := r.laneBytes + 2*i; binary.LittleEndian.Uint16(a[at:]) != binary.LittleEndian.Uint16(b[at:]) {
+			diffset.Add(set, c)
+		}
+	}
+}

@@ -1,0 +1,41 @@
+//go:build !purego
+
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+// Vector reports whether workers use vector instructions by default.
+var Vector = cpu.X86.HasAVX2
+
+// Each of these does what its portable twin does.
+
+//go:noescape
+func sieveAVX2(columns []columnIndex, lanes []byte, stride int, alive []uint16, before []bitmap, step int, survivors []bitmap) int
+
+//go:noescape
+func differAVX2(set []uint64, a, b []byte)
+
+//go:noescape
+func findAVX2(sets, mask []uint64, flip uint64) int
+
+func (w *Worker) sieve(columns []columnIndex, lanes []byte, stride int, alive []uint16, before []bitmap, step int) int {
+	if w.vector {
+		return sieveAVX2(columns, lanes, stride, alive, before, step, w.survivors)
+	}
+	return sievePortable(columns, lanes, stride, alive, before, step, w.survivors)
+}
+
+func (w *Worker) differ(set []uint64, a, b []byte) {
+	if w.vector {
+		differAVX2(set, a, b)
+	} else {
+		differPortable(set, a, b)
+	}
+}
+
+func (k *known) find(sets, mask []uint64, flip uint64) int {
+	if k.vector {
+		return findAVX2(sets, mask, flip)
+	}
+	return findPortable(sets, mask, flip)
+}

@@ -1,0 +1,239 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
+
+// A bitmap is 1<<7 bytes, which is four vectors. There is at least one column.
+//
+// func sieveAVX2(columns []columnIndex, lanes []byte, stride int, alive []uint16, before []bitmap, step int, survivors []bitmap) int
+TEXT ·sieveAVX2(SB), NOSPLIT, $0-144
+	MOVQ  columns_base+0(FP), R8
+	MOVQ  columns_len+8(FP), R9
+	IMULQ $columnIndex__size, R9
+	ADDQ  R8, R9                  // end of columns
+	MOVQ  alive_base+56(FP), SI   // next row to read
+	MOVQ  alive_len+64(FP), R10
+	LEAQ  (SI)(R10*2), R10        // end of alive
+	MOVQ  SI, DI                  // next row to write
+	MOVQ  step+104(FP), R11
+	NEGQ  R11                     // a mask for the offset into before
+	JMP   more
+
+row:
+	MOVWQZX (SI), R12
+	ADDQ    $2, SI
+	MOVQ    R12, DX
+	IMULQ   stride+48(FP), DX
+	ADDQ    lanes_base+24(FP), DX
+	MOVQ    R8, CX
+	VPXOR   Y0, Y0, Y0
+	VPXOR   Y1, Y1, Y1
+	VPXOR   Y2, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+
+	PCALIGN $32
+
+column:
+	MOVQ    columnIndex_offset(CX), AX
+	MOVQ    columnIndex_slots(CX), BX
+	MOVWLZX (DX)(AX*1), AX
+	MOVWLZX (BX)(AX*2), AX
+	SHLQ    $7, AX
+	ADDQ    columnIndex_bitmaps(CX), AX
+	VPOR    (AX), Y0, Y0
+	VPOR    32(AX), Y1, Y1
+	VPOR    64(AX), Y2, Y2
+	VPOR    96(AX), Y3, Y3
+	ADDQ    $columnIndex__size, CX
+	CMPQ    CX, R9
+	JB      column
+
+	MOVW    R12, (DI)
+	SHLQ    $7, R12
+	MOVQ    R12, AX
+	ANDQ    R11, AX
+	ADDQ    before_base+80(FP), AX
+	ADDQ    survivors_base+112(FP), R12
+	VPAND   (AX), Y0, Y0
+	VPAND   32(AX), Y1, Y1
+	VPAND   64(AX), Y2, Y2
+	VPAND   96(AX), Y3, Y3
+	VMOVDQU Y0, (R12)
+	VMOVDQU Y1, 32(R12)
+	VMOVDQU Y2, 64(R12)
+	VMOVDQU Y3, 96(R12)
+	VPOR    Y1, Y0, Y0
+	VPOR    Y3, Y2, Y2
+	VPOR    Y2, Y0, Y0
+	XORL    AX, AX
+	VPTEST  Y0, Y0
+	SETNE   AX                    // no branch, so that rows overlap in the pipeline
+	LEAQ    (DI)(AX*2), DI
+
+more:
+	CMPQ SI, R10
+	JB   row
+	SUBQ alive_base+56(FP), DI
+	SHRQ $1, DI
+	MOVQ DI, ret+136(FP)
+	VZEROUPPER
+	RET
+
+// It goes from the last vector to the first, each giving 16 bits of a word.
+//
+// func differAVX2(set []uint64, a, b []byte)
+TEXT ·differAVX2(SB), NOSPLIT, $0-72
+	MOVQ set_base+0(FP), R8
+	MOVQ a_base+24(FP), SI
+	MOVQ a_len+32(FP), CX
+	MOVQ b_base+48(FP), DI
+
+word:
+	XORL DX, DX
+
+vector:
+	SUBQ         $32, CX
+	VMOVDQU      (SI)(CX*1), Y0
+	VPCMPEQW     (DI)(CX*1), Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VPACKSSWB    X1, X0, X0
+	VPMOVMSKB    X0, AX
+	XORL         $0xffff, AX
+	SHLQ         $16, DX
+	ORQ          AX, DX
+	TESTQ        $127, CX
+	JNZ          vector
+	MOVQ         CX, AX
+	SHRQ         $4, AX
+	MOVQ         DX, (R8)(AX*1)
+	TESTQ        CX, CX
+	JNZ          word
+	VZEROUPPER
+	RET
+
+// CLASH leaves in Y the bits of mask (Y7) that the vector at SI+OFFSET has, once flipped (Y6).
+#define CLASH(OFFSET, Y) \
+	VPXOR OFFSET(SI), Y6, Y \
+	VPAND Y7, Y, Y
+
+// Sets of one, two or four words are passed over 16 words at a time, until a
+// stretch holds a match. The scalar loop finds it, and serves all other lengths.
+//
+// func findAVX2(sets, mask []uint64, flip uint64) int
+TEXT ·findAVX2(SB), NOSPLIT, $0-64
+	MOVQ         sets_base+0(FP), SI
+	MOVQ         sets_len+8(FP), DI
+	LEAQ         (SI)(DI*8), DI       // end of sets
+	LEAQ         -128(DI), R10        // start of the last whole stretch
+	MOVQ         mask_base+24(FP), R8
+	MOVQ         mask_len+32(FP), R9
+	MOVQ         flip+48(FP), R11
+	XORL         DX, DX               // sets passed
+	VPBROADCASTQ flip+48(FP), Y6
+	VPXOR        Y5, Y5, Y5
+	CMPQ         R9, $2
+	JB           one
+	JE           two
+	CMPQ         R9, $4
+	JNE          scalar
+	VMOVDQU      (R8), Y7
+
+nextFour:
+	CMPQ        SI, R10
+	JG          scalar
+	CLASH(0, Y0)
+	CLASH(32, Y1)
+	CLASH(64, Y2)
+	CLASH(96, Y3)
+	VPUNPCKLQDQ Y1, Y0, Y4
+	VPUNPCKHQDQ Y1, Y0, Y0
+	VPOR        Y4, Y0, Y0
+	VPUNPCKLQDQ Y3, Y2, Y4
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPOR        Y4, Y2, Y2
+	VPERM2I128  $0x21, Y2, Y0, Y4
+	VPBLENDD    $0xf0, Y2, Y0, Y0
+	VPOR        Y4, Y0, Y0
+	VPCMPEQQ    Y5, Y0, Y0
+	VPMOVMSKB   Y0, AX
+	TESTL       AX, AX
+	JNZ         scalar
+	ADDQ        $128, SI
+	ADDQ        $4, DX
+	JMP         nextFour
+
+two:
+	VBROADCASTI128 (R8), Y7
+
+nextTwo:
+	CMPQ        SI, R10
+	JG          scalar
+	CLASH(0, Y0)
+	CLASH(32, Y1)
+	CLASH(64, Y2)
+	CLASH(96, Y3)
+	VPUNPCKLQDQ Y1, Y0, Y4
+	VPUNPCKHQDQ Y1, Y0, Y0
+	VPOR        Y4, Y0, Y0
+	VPUNPCKLQDQ Y3, Y2, Y4
+	VPUNPCKHQDQ Y3, Y2, Y2
+	VPOR        Y4, Y2, Y2
+	VPCMPEQQ    Y5, Y0, Y0
+	VPCMPEQQ    Y5, Y2, Y2
+	VPOR        Y2, Y0, Y0
+	VPMOVMSKB   Y0, AX
+	TESTL       AX, AX
+	JNZ         scalar
+	ADDQ        $128, SI
+	ADDQ        $8, DX
+	JMP         nextTwo
+
+one:
+	VPBROADCASTQ (R8), Y7
+
+nextOne:
+	CMPQ      SI, R10
+	JG        scalar
+	CLASH(0, Y0)
+	CLASH(32, Y1)
+	CLASH(64, Y2)
+	CLASH(96, Y3)
+	VPCMPEQQ  Y5, Y0, Y0
+	VPCMPEQQ  Y5, Y1, Y1
+	VPCMPEQQ  Y5, Y2, Y2
+	VPCMPEQQ  Y5, Y3, Y3
+	VPOR      Y1, Y0, Y0
+	VPOR      Y3, Y2, Y2
+	VPOR      Y2, Y0, Y0
+	VPMOVMSKB Y0, AX
+	TESTL     AX, AX
+	JNZ       scalar
+	ADDQ      $128, SI
+	ADDQ      $16, DX
+	JMP       nextOne
+
+nextSet:
+	LEAQ (SI)(R9*8), SI
+	INCQ DX
+
+scalar:
+	CMPQ SI, DI
+	JAE  none
+	XORL CX, CX
+
+word:
+	MOVQ  (SI)(CX*8), AX
+	XORQ  R11, AX
+	TESTQ (R8)(CX*8), AX
+	JNZ   nextSet
+	INCQ  CX
+	CMPQ  CX, R9
+	JB    word
+	MOVQ  DX, ret+56(FP)
+	VZEROUPPER
+	RET
+
+none:
+	MOVQ $-1, ret+56(FP)
+	VZEROUPPER
+	RET

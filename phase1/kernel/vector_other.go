@@ -1,0 +1,14 @@
+//go:build !amd64 || purego
+
+package kernel
+
+// Vector reports whether workers use vector instructions by default.
+const Vector = false
+
+func (w *Worker) sieve(columns []columnIndex, lanes []byte, stride int, alive []uint16, before []bitmap, step int) int {
+	return sievePortable(columns, lanes, stride, alive, before, step, w.survivors)
+}
+
+func (w *Worker) differ(set []uint64, a, b []byte) { differPortable(set, a, b) }
+
+func (k *known) find(sets, mask []uint64, flip uint64) int { return findPortable(sets, mask, flip) }

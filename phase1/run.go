@@ -1,0 +1,143 @@
+package phase1
+
+import (
+	"encoding/binary"
+	"time"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"hitucc/collective"
+	"hitucc/internal/diffset"
+	"hitucc/phase1/kernel"
+)
+
+// voteInterval is how often a busy rank tells the others how it stands.
+const voteInterval = 100 * time.Millisecond
+
+// run is one rank's part in working off a triangle. The source, known and the
+// threads of all ranks are given on rank 0 only, where run replaces the
+// triangle's finished pieces.
+func run(c *collective.Comm, s *source, known *diffset.List, threads []int, o Options) Result {
+	var (
+		t        *triangle
+		tasks    [][]task
+		progress func(pairs int64)
+	)
+	if c.Rank() == 0 {
+		t = s.triangle
+		open := newOpenTasks(t)
+		if earlier := t.pairs() - open.total; o.Progress != nil {
+			progress = func(pairs int64) { o.Progress(float64(earlier+pairs), float64(t.pairs())) }
+		}
+		if o.PlainSchedule {
+			tasks = plainSchedule(open, c.Size())
+		} else {
+			tasks = greedySchedule(open, threads)
+		}
+	}
+	t, known = collective.BroadcastValue(c, t), collective.BroadcastValue(c, known)
+
+	band := bandBatches
+	if c.Rank() == 0 {
+		band = t.batches()
+	}
+	visits, stays := itinerary(scatterTasks(c, tasks), band)
+	workers := newCrew(t, visits, stays)
+	var supply supplier
+	if p := newPost(c); c.Rank() == 0 {
+		supply = newOrigin(p, workers, stays, s)
+	} else {
+		supply = newRelay(p, workers, stays, mostHeld(o.Threads))
+	}
+	paused := attend(c, workers, supply, known, progress, o)
+
+	sets := diffset.New(known.Columns)
+	if c.Rank() == 0 {
+		sets = known
+	}
+	sets.Merge(workers.dismiss()...)
+	if c.Size() > 1 {
+		sets = diffset.Decode(c.Broadcast(c.Reduce(sets.Encode(), diffset.MergeEncoded)))
+	}
+	if finished := c.Reduce(must(workers.finished.MarshalBinary()), unionEncoded); c.Rank() == 0 {
+		t.Finished = t.Finished.Union(decodeBits(finished))
+	}
+	return Result{Sets: sets, Paused: paused, Pairs: workers.pairs.Load()}
+}
+
+// attend starts the crew and communicates for it until all ranks have stopped.
+// It reports whether they left pieces unfinished.
+//
+// The ranks vote, by adding up how they stand. A rank is busy until its crew has
+// stopped and it awaits no batch, and is never busy again. So a vote without a
+// busy rank is the last, and all ranks see that in the same vote.
+func attend(c *collective.Comm, workers *crew, supply supplier, known *diffset.List, progress func(int64), o Options) (paused bool) {
+	const busy, pausing, unfinished, pairs = 0, 1, 2, 3
+	var (
+		vote     *collective.Sum
+		lastVote = time.Now()
+		pause    bool
+	)
+	heed := func(wanted bool) {
+		if !pause && (wanted || o.Pause != nil && o.Pause()) {
+			pause = true
+			workers.pause()
+		}
+	}
+	heed(false)
+	workers.start(o.Threads, func() *kernel.Worker { return kernel.NewWorker(known, kernel.Vector && !o.portable) })
+	for backoff := c.Backoff(); ; backoff.Wait(workers.wake) {
+		heed(false)
+		ended, stopped, complete := workers.news()
+		idle := !supply.step(ended, !stopped) && stopped
+		if o.watch != nil {
+			o.watch(supply)
+		}
+		// An idle rank votes at once: the busy ones set the pace.
+		for vote != nil || idle || time.Since(lastVote) >= voteInterval {
+			if vote == nil {
+				vote = c.StartSum([]int64{busy: count(!idle), pausing: count(pause), unfinished: count(!complete), pairs: workers.pairs.Load()})
+			}
+			totals, ok := vote.Poll()
+			if !ok {
+				break
+			}
+			vote, lastVote = nil, time.Now()
+			if progress != nil {
+				progress(totals[pairs])
+			}
+			if totals[busy] == 0 {
+				return totals[unfinished] > 0
+			}
+			heed(totals[pausing] > 0)
+		}
+	}
+}
+
+func count(yes bool) int64 {
+	if yes {
+		return 1
+	}
+	return 0
+}
+
+// scatterTasks returns each rank its part of rank 0's schedule.
+func scatterTasks(c *collective.Comm, schedule [][]task) []task {
+	parts := make([][]byte, len(schedule))
+	for rank, tasks := range schedule {
+		parts[rank] = must(binary.Append(nil, binary.LittleEndian, tasks))
+	}
+	data := c.Scatter(parts)
+	tasks := make([]task, len(data)/binary.Size(task{}))
+	must(binary.Decode(data, binary.LittleEndian, tasks))
+	return tasks
+}
+
+func decodeBits(data []byte) *bitset.BitSet {
+	set := new(bitset.BitSet)
+	return must(set, set.UnmarshalBinary(data))
+}
+
+func unionEncoded(a, b []byte) []byte {
+	return must(decodeBits(a).Union(decodeBits(b)).MarshalBinary())
+}
