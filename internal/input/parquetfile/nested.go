@@ -1,0 +1,192 @@
+package parquetfile
+
+// Lists, maps and structs are put together again from their leaves' repetition
+// and definition levels (Melnik et al., Dremel, PVLDB 3(1), 2010), and written
+// much as JSON is. The cost is linear in the leaves' values.
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
+
+	"hitucc/encode"
+)
+
+// leaf is a cursor over the values of one chunk.
+type leaf struct {
+	pages   parquet.Pages
+	page    parquet.Page
+	values  parquet.ValueReader
+	buffer  [batch]parquet.Value
+	pending []parquet.Value
+	err     error // io.EOF after the last page
+	overrun bool
+	render  renderer
+	quoted  bool
+}
+
+// peek returns the next value, which is valid until one after it is peeked at.
+func (l *leaf) peek() (value parquet.Value, ok bool) {
+	for len(l.pending) == 0 && l.err == nil {
+		if l.values == nil {
+			parquet.Release(l.page)
+			if l.page, l.err = l.pages.ReadPage(); l.err != nil {
+				break
+			}
+			l.values = l.page.Values()
+		}
+		n, err := l.values.ReadValues(l.buffer[:])
+		l.pending = l.buffer[:n]
+		if err == io.EOF || n == 0 && err == nil {
+			l.values = nil
+		} else {
+			l.err = err
+		}
+	}
+	if len(l.pending) == 0 {
+		return parquet.Value{}, false
+	}
+	return l.pending[0], true
+}
+
+func (l *leaf) next() parquet.Value {
+	value, ok := l.peek()
+	if ok {
+		l.pending = l.pending[1:]
+	} else {
+		l.overrun = true
+	}
+	return value
+}
+
+// node is a field within a nested column.
+type node struct {
+	*parquet.Column
+	children  []*node
+	leaves    []*leaf // all that lie below it
+	unordered bool    // it repeats the entries of a map
+}
+
+func newNode(field *parquet.Column, chunks []parquet.ColumnChunk) (*node, error) {
+	n := &node{Column: field}
+	if field.Leaf() {
+		kind := field.Type().Kind()
+		_, decimal := logicalType(field).(*format.DecimalType)
+		quoted := !decimal && (kind == parquet.ByteArray || kind == parquet.FixedLenByteArray)
+		n.leaves = []*leaf{{pages: chunks[field.Index()].Pages(), render: rendererFor(field), quoted: quoted}}
+		return n, nil
+	}
+	if len(field.Columns()) == 0 {
+		return nil, errors.New("it holds a struct without fields")
+	}
+	if isVariant(field) {
+		return nil, errors.New("it holds VARIANT values, which cannot be compared")
+	}
+	_, isMap := logicalType(field).(*format.MapType)
+	for _, column := range field.Columns() {
+		child, err := newNode(column, chunks)
+		if err != nil {
+			return nil, err
+		}
+		child.unordered = isMap
+		n.children = append(n.children, child)
+		n.leaves = append(n.leaves, child.leaves...)
+	}
+	return n, nil
+}
+
+// isVariant reports a type whose equal values may be stored as different bytes.
+func isVariant(field *parquet.Column) bool {
+	_, variant := logicalType(field).(*format.VariantType)
+	return variant
+}
+
+// skipAbsent passes over the field if it is null or an empty list.
+func (n *node) skipAbsent() bool {
+	if value, ok := n.leaves[0].peek(); ok && value.DefinitionLevel() >= n.MaxDefinitionLevel() {
+		return false
+	}
+	for _, l := range n.leaves {
+		l.next()
+	}
+	return true
+}
+
+func (n *node) appendField(text []byte) []byte {
+	if !n.Repeated() {
+		if n.skipAbsent() {
+			return append(text, "null"...)
+		}
+		return n.appendPresent(text)
+	}
+	var elements []string
+	for more := !n.skipAbsent(); more; {
+		elements = append(elements, string(n.appendPresent(nil)))
+		value, ok := n.leaves[0].peek()
+		more = ok && value.RepetitionLevel() == n.MaxRepetitionLevel()
+	}
+	if n.unordered {
+		slices.Sort(elements)
+	}
+	return append(append(append(text, '['), strings.Join(elements, ",")...), ']')
+}
+
+func (n *node) appendPresent(text []byte) []byte {
+	if n.Leaf() {
+		l := n.leaves[0]
+		if l.quoted {
+			return strconv.AppendQuote(text, string(l.render(nil, l.next())))
+		}
+		return l.render(text, l.next())
+	}
+	if len(n.children) == 1 && (n.Repeated() || n.children[0].Repeated()) { // the wrappers of a list
+		return n.children[0].appendField(text)
+	}
+	separator := byte('{')
+	for _, child := range n.children {
+		text = append(strconv.AppendQuote(append(text, separator), child.Name()), ':')
+		text, separator = child.appendField(text), ','
+	}
+	return append(text, '}')
+}
+
+func addNested(builder *encode.ColumnBuilder, field *parquet.Column, group parquet.RowGroup, tick func() error) error {
+	root, err := newNode(field, group.ColumnChunks())
+	if err != nil {
+		return err
+	}
+	defer func() {
+		for _, l := range root.leaves {
+			_ = l.pages.Close()
+		}
+	}()
+	var text []byte
+	for row := int64(0); row < group.NumRows() && !root.leaves[0].overrun; row++ {
+		if !root.Repeated() && root.skipAbsent() {
+			builder.AddNull()
+		} else {
+			text = root.appendField(text[:0])
+			builder.Add(text)
+		}
+		if row%batch == 0 {
+			if err := tick(); err != nil {
+				return err
+			}
+		}
+	}
+	for _, l := range root.leaves {
+		_, more := l.peek()
+		if l.err != nil && l.err != io.EOF {
+			return l.err
+		}
+		if more || l.overrun {
+			return errRowCount
+		}
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+package input
+
+import (
+	"context"
+	"encoding/csv"
+	"fmt"
+
+	"hitucc/encode"
+	"hitucc/internal/fault"
+	"hitucc/internal/input/jsonl"
+	"hitucc/internal/input/parquetfile"
+	"hitucc/internal/input/xlsx"
+)
+
+var formatTitles = map[string]string{Delimited: "delimited text", Parquet: "Parquet", JSONLines: "JSON Lines", Workbook: "an xlsx workbook"}
+
+// readFile adds one file's rows and its Source.
+func (l *loader) readFile(ctx context.Context, path string) error {
+	ctx, closeFile := context.WithCancel(ctx)
+	f, err := l.open(ctx, path)
+	if err != nil {
+		closeFile()
+		return err
+	}
+	c, err := unpack(f)
+	defer c.release()
+	defer closeFile() // first, since release waits for a read that is under way
+	source := Source{Path: path}
+	if err == nil {
+		err = l.readContent(ctx, c, &source)
+	}
+	if failure := c.failure.Load(); failure != nil {
+		return *failure
+	}
+	if err != nil {
+		return err
+	}
+	if c.replaced {
+		l.notef("%s holds characters that could not be decoded, now or when it was written; they all count as U+FFFD, so check --encoding", f.name)
+	}
+	source.SHA256, err = f.sum()
+	l.Sources = append(l.Sources, source)
+	l.meter.tell()
+	return err
+}
+
+func (l *loader) readContent(ctx context.Context, c *content, source *Source) (err error) {
+	name := c.file.name
+	if source.Format, err = l.recognise(c, source.Path); err != nil {
+		return err
+	}
+	if len(c.head) == 0 {
+		l.notef("%s is empty, and adds no rows", name)
+		return nil
+	}
+	if l.format != "" && l.format != source.Format {
+		return fault.Inputf("%s is %s, unlike the files before it; formats spell values differently, so the files of one table must have one format", name, formatTitles[source.Format])
+	}
+	l.format = source.Format
+	switch source.Format {
+	case Parquet:
+		return l.readParquet(ctx, c)
+	case Workbook:
+		return l.readWorkbook(ctx, c)
+	case JSONLines:
+		return l.objects.Read(c, name, jsonl.Options{SkipBadRows: l.SkipBadRows, Progress: l.meter.tell})
+	default:
+		source.Delimiter, err = l.readDelimited(ctx, c)
+		return err
+	}
+}
+
+// recognise returns the format of the content, and decodes it if it is text.
+func (l *loader) recognise(c *content, path string) (string, error) {
+	if format, err := c.binaryFormat(); format != "" || err != nil {
+		return format, err
+	}
+	if err := c.decode(l.Encoding); err != nil {
+		return "", err
+	}
+	return c.textFormat(path, l.Delimiter)
+}
+
+func (l *loader) readDelimited(ctx context.Context, c *content) (delimiter byte, err error) {
+	name := c.file.name
+	records, err := csv.NewReader(c).ReadAll()
+	if err != nil || len(records) == 0 {
+		return 0, fault.Inputf("%s is empty or no CSV: %v", name, err)
+	}
+	table := encode.FromRecords(records[0], records[1:])
+	table.Origins.Files[0] = name
+	return ',', l.addWhole(table, name)
+}
+
+func (l *loader) readParquet(ctx context.Context, c *content) error {
+	name := c.file.name
+	data, err := c.whole()
+	if err != nil {
+		return err
+	}
+	table, err := parquetfile.Read(ctx, data, name, parquetfile.Options{
+		Threads:  l.Threads,
+		Header:   func(raw []string) ([]string, []bool, error) { return l.layout.header(name, raw) },
+		Progress: l.meter.tell,
+	})
+	if err != nil {
+		return err
+	}
+	return l.add(table, name)
+}
+
+func (l *loader) readWorkbook(ctx context.Context, c *content) error {
+	data, err := c.whole()
+	if err != nil {
+		return err
+	}
+	table, notices, err := xlsx.Read(ctx, data, c.file.name, xlsx.Options{
+		Sheet: l.Sheet, SkipRows: l.SkipRows, NoHeader: l.NoHeader, KeepEmptyRows: l.KeepEmptyRows, Progress: l.meter.tell,
+	})
+	if err != nil {
+		return err
+	}
+	l.Notices = append(l.Notices, notices...)
+	return l.addWhole(table, c.file.name)
+}
+
+func (l *loader) notef(format string, args ...any) {
+	l.Notices = append(l.Notices, fmt.Sprintf(format, args...))
+}

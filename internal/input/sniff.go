@@ -1,0 +1,107 @@
+package input
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+
+	"hitucc/internal/fault"
+)
+
+// foreign lists files that people mistake for tables we read, by the bytes at an offset.
+var foreign = []struct {
+	offset        int
+	magic, advice string
+}{
+	{0, "\xd0\xcf\x11\xe0", "an old Excel workbook (.xls) or one with a password; save it as plain .xlsx or CSV"},
+	{4, "1AY&SY", "a bzip2 archive; pipe it in, as in: bzip2 -dc FILE | hitucc -"},
+	{0, "\xfd7zXZ\x00", "an xz archive; pipe it in, as in: xz -dc FILE | hitucc -"},
+	{0, "\x04\x22\x4d\x18", "an lz4 archive; pipe it in, as in: lz4 -dc FILE | hitucc -"},
+	{0, "7z\xbc\xaf\x27\x1c", "a 7-Zip archive; unpack it first"},
+	{257, "ustar\x00", "a tar archive; unpack it first"},
+	{257, "ustar  \x00", "a tar archive; unpack it first"},
+	{0, "\x1f\x8b", "compressed twice; unpack it once first"},
+	{0, "\x28\xb5\x2f\xfd", "compressed twice; unpack it once first"},
+	{0, "SQLite format 3\x00", "an SQLite database; export the table as CSV"},
+	{0, "ARROW1\x00", "an Arrow file; convert it to Parquet"},
+	{0, "Obj\x01", "an Avro file; convert it to Parquet"},
+	{0, "PARE\x15", "an encrypted Parquet file; decrypt it first"},
+	{0, "%PDF-", "a PDF document; export the table as CSV"},
+	{0, "\xff\xfe\x00\x00", "UTF-32 text; save it as UTF-8"},
+	{0, "\x00\x00\xfe\xff", "UTF-32 text; save it as UTF-8"},
+	{0, "version https://git-lfs", "a Git LFS pointer; fetch the file itself with git lfs pull"},
+}
+
+// binaryFormat returns the format that the first bytes announce, or "" for none.
+func (c *content) binaryFormat() (string, error) {
+	switch {
+	case c.startsWith("PAR1") && len(c.head) > 4 && isControl(c.head[4]): // a column may be called PAR1
+		return Parquet, nil
+	case c.startsWith("PK\x03\x04"):
+		return Workbook, nil
+	}
+	for _, kind := range foreign {
+		if bytes.HasPrefix(c.head[min(kind.offset, len(c.head)):], []byte(kind.magic)) {
+			return "", fault.Inputf("%s is %s", c.file.name, kind.advice)
+		}
+	}
+	return "", nil
+}
+
+// textFormat returns the format of decoded content. A delimiter, if the user
+// gave one, says that it is delimited.
+func (c *content) textFormat(path string, delimiter byte) (string, error) {
+	if looksBinary(c.head, delimiter) {
+		return "", fault.Inputf("%s is a binary file, not delimited text, JSON Lines, Parquet or xlsx; if it is UTF-16 without a byte order mark, give --encoding utf-16le or utf-16be", c.file.name)
+	}
+	start := bytes.TrimSpace(c.head)
+	lower := strings.ToLower(string(start[:min(len(start), 16)]))
+	switch {
+	case delimiter != 0:
+		return Delimited, nil
+	case looksJSON(start, path):
+		return JSONLines, nil
+	case strings.HasPrefix(lower, "<?xml"), strings.HasPrefix(lower, "<!doctype html"), strings.HasPrefix(lower, "<html"):
+		return "", fault.Inputf("%s is an HTML or XML document; export the table as CSV or xlsx", c.file.name)
+	}
+	return Delimited, nil
+}
+
+// isControl reports whether a byte is one that text does not normally hold.
+func isControl(b byte) bool {
+	return b < '\t' || '\r' < b && b < 0x1a
+}
+
+// looksBinary allows a stray control byte in a value. It allows no NUL in the
+// first line, nor control bytes nearly as dense as in random data, where they are 8%.
+func looksBinary(head []byte, delimiter byte) bool {
+	controls, firstLine := 0, true
+	for _, b := range head {
+		if b == 0 && firstLine {
+			return true
+		}
+		firstLine = firstLine && b != '\n' && b != '\r'
+		if isControl(b) && (b != delimiter || b == 0) {
+			controls++
+		}
+	}
+	return controls >= 8 && controls > len(head)/25
+}
+
+// looksJSON reports whether text opens with a JSON object, an array of them, or,
+// in a file named as JSON, any bracket.
+func looksJSON(start []byte, path string) bool {
+	if len(start) == 0 || start[0] != '{' && start[0] != '[' {
+		return false
+	}
+	name := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".zst")
+	if strings.HasSuffix(name, "json") || strings.HasSuffix(name, ".jsonl") {
+		return true
+	}
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(start, []byte("["))))
+	if open, _ := decoder.Token(); open != json.Delim('{') {
+		return false
+	}
+	_, err := decoder.Token()
+	return err == nil
+}
