@@ -79,7 +79,7 @@ lint:
 	$(with-mpi) $(GOLANGCI_LINT) run --build-tags mpi,cluster ./...
 
 bench: build
-	$(GO) run ./bench $(ARGS)
+	$(allow-mpirun) $(GO) run ./bench compare $(ARGS)
 
 scaling: build
 	$(allow-mpirun) $(GO) run ./bench scaling $(ARGS)

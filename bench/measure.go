@@ -1,0 +1,212 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/big"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"hitucc/internal/job"
+)
+
+// A trial is one command on one table, and its runs so far.
+type trial struct {
+	name    string
+	command template
+	table   string
+	values  []string // further placeholders, each followed by its text
+	timeout time.Duration
+
+	runs     []run // by ascending time
+	timedOut bool
+}
+
+// A run is one whole process that ended well.
+type run struct {
+	seconds float64
+	peakMB  float64 // of the largest process
+	keys    string  // a decimal count
+	stats   job.Stats
+}
+
+// finished reports whether the trial has figures. It may be nil.
+func (t *trial) finished() bool { return t != nil && !t.timedOut }
+
+// median returns the middle run, or of two the slower.
+func (t *trial) median() run { return t.runs[len(t.runs)/2] }
+
+func (t *trial) peakMB() float64 {
+	return slices.MaxFunc(t.runs, func(a, b run) int { return cmp.Compare(a.peakMB, b.peakMB) }).peakMB
+}
+
+// alternate runs the trials in turn, round after round, so that a change in
+// the machine's load falls on all alike.
+func (s *session) alternate(trials []*trial) error {
+	for round := range s.runs {
+		for _, t := range trials {
+			if t.timedOut || round > 0 && s.long > 0 && t.median().seconds > s.long.Seconds() {
+				continue
+			}
+			r, err := s.measure(t)
+			switch {
+			case errors.Is(err, context.DeadlineExceeded):
+				t.timedOut = true
+				s.logf("  %s: stopped after %v", t.name, t.timeout)
+			case err != nil:
+				return fmt.Errorf("%s on %s: %w", t.name, t.table, err)
+			default:
+				t.runs = append(t.runs, r)
+				slices.SortFunc(t.runs, func(a, b run) int { return cmp.Compare(a.seconds, b.seconds) })
+				s.logf("  %s: %.3f s, %.0f MB, %s keys", t.name, r.seconds, r.peakMB, r.keys)
+			}
+		}
+	}
+	return nil
+}
+
+// agree fails unless all runs of the trials counted the same keys.
+func agree(trials []*trial) error {
+	var first *trial
+	for _, t := range trials {
+		for _, r := range t.runs {
+			if first = cmp.Or(first, t); r.keys != first.runs[0].keys {
+				return fmt.Errorf("the counts disagree: %s found %s keys, but %s found %s",
+					first.name, first.runs[0].keys, t.name, r.keys)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *session) measure(t *trial) (run, error) {
+	dir, err := os.MkdirTemp(s.scratch, "run-")
+	if err != nil {
+		return run{}, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // the session tries again
+	out, stats := filepath.Join(dir, "keys"), filepath.Join(dir, "stats.json")
+	words := t.command.fill(append([]string{"{hitucc}", s.program, "{table}", t.table, "{out}", out, "{stats}", stats}, t.values...)...)
+	stdout := out
+	if t.command.has("{out}") {
+		stdout = os.DevNull
+	}
+	r, err := execute(s.ctx, words, stdout, t.timeout)
+	if err != nil {
+		return r, err
+	}
+	if s.count {
+		r.keys, err = readCount(out)
+	} else {
+		r.keys, err = countLines(out)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return r, errors.New("it wrote no file at {out}")
+	}
+	if err == nil && t.command.has("{stats}") {
+		r.stats, err = readStats(stats)
+	}
+	return r, err
+}
+
+// execute times a command. If the timeout ends it, the error is context.DeadlineExceeded.
+func execute(ctx context.Context, words []string, stdout string, timeout time.Duration) (run, error) {
+	file, err := os.Create(stdout)
+	if err != nil {
+		return run{}, err
+	}
+	defer func() { _ = file.Close() }() // only the command writes to it
+	forgetPeak()
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+	}
+	var stderr bytes.Buffer
+	command := exec.CommandContext(ctx, words[0], words[1:]...)
+	command.Stdout, command.Stderr = file, &stderr
+	// A group of its own lets a stop reach the children of a script, and SIGTERM lets a launcher end its ranks.
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGTERM) }
+	command.WaitDelay = 5 * time.Second
+
+	start := time.Now()
+	err = command.Run()
+	r := run{seconds: time.Since(start).Seconds()}
+	if err != nil {
+		return r, cmp.Or(ctx.Err(), fmt.Errorf("%w\n%s", err, bytes.TrimSpace(stderr.Bytes())))
+	}
+	r.peakMB = float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1e6
+	if runtime.GOOS != "darwin" {
+		r.peakMB *= 1024 // all others count in KiB
+	}
+	return r, nil
+}
+
+// forgetPeak lowers this process's peak memory to what it needs now. Linux
+// starts a child's peak at its parent's, which is high after rewriting a table.
+func forgetPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // only Linux has the file, or needs it
+}
+
+func readCount(path string) (string, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	count, ok := new(big.Int).SetString(strings.TrimSpace(string(text)), 10)
+	if !ok {
+		return "", fmt.Errorf("with --count it must write one number, but wrote %.40q", text)
+	}
+	return count.String(), nil
+}
+
+// lineCounter counts the lines written to it, an unended last one too.
+type lineCounter struct{ ended, unended int }
+
+func (c *lineCounter) Write(text []byte) (int, error) {
+	c.ended, c.unended = c.ended+bytes.Count(text, []byte{'\n'}), 1
+	if bytes.HasSuffix(text, []byte{'\n'}) {
+		c.unended = 0
+	}
+	return len(text), nil
+}
+
+func countLines(path string) (string, error) {
+	var lines lineCounter
+	err := copyFile(&lines, path)
+	return strconv.Itoa(lines.ended + lines.unended), err
+}
+
+func copyFile(w io.Writer, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(w, file)
+	return errors.Join(err, file.Close())
+}
+
+func readStats(path string) (job.Stats, error) {
+	var stats job.Stats
+	text, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(text, &stats)
+	}
+	return stats, err
+}

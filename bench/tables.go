@@ -1,0 +1,168 @@
+package main
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+
+	"hitucc/encode"
+	"hitucc/internal/fault"
+	"hitucc/internal/input"
+	"hitucc/internal/outfile"
+)
+
+// A source is a table to run on: a file, or one that is generated.
+type source struct {
+	name   string
+	path   string
+	recipe *recipe
+}
+
+// findSources returns the files named, and the .csv and .csv.zst files in the folders named.
+func findSources(paths []string) ([]source, error) {
+	var sources []source
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, fault.Inputf("%w; name tables or folders, after all flags", err)
+		}
+		if path, err = filepath.Abs(path); err != nil {
+			return nil, err
+		}
+		if !info.IsDir() {
+			sources = append(sources, fileSource(path))
+			continue
+		}
+		entries, err := os.ReadDir(path)
+		if err != nil {
+			return nil, err
+		}
+		before := len(sources)
+		for _, entry := range entries {
+			if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".zst"), ".csv") {
+				sources = append(sources, fileSource(filepath.Join(path, entry.Name())))
+			}
+		}
+		if len(sources) == before {
+			return nil, fault.Inputf("%s holds no .csv or .csv.zst file", path)
+		}
+	}
+	return sources, nil
+}
+
+func fileSource(path string) source {
+	return source{name: strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".zst"), ".csv"), path: path}
+}
+
+// plainFile returns the path of the table without zstd compression, and leaves
+// it in the page cache, so that the first command pays no more than the others.
+func (s *session) plainFile(from source) (string, error) {
+	path := filepath.Join(s.scratch, "table.csv")
+	switch {
+	case from.recipe != nil:
+		return path, writeCSV(path, from.recipe.records(s.rows))
+	case strings.HasSuffix(from.path, ".csv.zst"):
+		return path, outfile.Write(path, func(w io.Writer) error { return decompress(w, from.path) })
+	default:
+		return from.path, copyFile(io.Discard, from.path)
+	}
+}
+
+func decompress(w io.Writer, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	decoder, err := zstd.NewReader(file)
+	if err == nil {
+		_, err = decoder.WriteTo(w)
+		decoder.Close()
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return errors.Join(err, file.Close())
+}
+
+// records yields a header and then rows, each valid during the call only.
+type records func(yield func([]string) bool)
+
+func writeCSV(path string, all records) error {
+	return outfile.Write(path, func(w io.Writer) error {
+		writer := csv.NewWriter(w)
+		for record := range all {
+			if err := writer.Write(record); err != nil {
+				return err
+			}
+		}
+		writer.Flush()
+		return writer.Error()
+	})
+}
+
+// rewrite writes another form of a table to a scratch file of the given name, and returns its path.
+func (s *session) rewrite(path, name string, form func(*encode.Table) records) (string, error) {
+	loaded, err := input.Load(s.ctx, []string{path}, input.Options{})
+	if err != nil {
+		return "", err
+	}
+	path = filepath.Join(s.scratch, name+".csv")
+	return path, writeCSV(path, form(loaded.Table))
+}
+
+// picked yields the header and the given rows of a table.
+func picked(t *encode.Table, rows []int) records {
+	return func(yield func([]string) bool) {
+		record := slices.Clone(t.Names)
+		for more := yield(record); more && len(rows) > 0; more, rows = yield(record), rows[1:] {
+			for i := range t.Columns {
+				record[i] = string(t.Columns[i].Value(rows[0]))
+			}
+		}
+	}
+}
+
+func shuffledRows(t *encode.Table) []int { return rand.New(rand.NewPCG(1, 1)).Perm(t.Rows) }
+
+// scrambled has the rows shuffled and the columns reversed.
+func scrambled(t *encode.Table) records {
+	return func(yield func([]string) bool) {
+		for record := range picked(t, shuffledRows(t)) {
+			if slices.Reverse(record); !yield(record) {
+				return
+			}
+		}
+	}
+}
+
+// sampled has so many random rows, in the table's order.
+func sampled(t *encode.Table, count int) records {
+	rows := shuffledRows(t)[:count]
+	slices.Sort(rows)
+	return picked(t, rows)
+}
+
+// repeated has up to ten copies of the rows, with the copy's digit after every
+// value. Rows of different copies agree nowhere, so the keys stay the same,
+// while rows, bytes and distinct values all grow in proportion.
+func repeated(copies int) func(*encode.Table) records {
+	return func(t *encode.Table) records {
+		return func(yield func([]string) bool) {
+			record := slices.Clone(t.Names)
+			for row := 0; yield(record) && row < copies*t.Rows; row++ {
+				for i := range t.Columns {
+					record[i] = string(t.Columns[i].Value(row%t.Rows)) + strconv.Itoa(row/t.Rows)
+				}
+			}
+		}
+	}
+}
