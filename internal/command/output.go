@@ -1,0 +1,121 @@
+package command
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"hitucc/internal/fault"
+	"hitucc/internal/outfile"
+)
+
+// Output is where a command's result goes, and in which format.
+type Output struct {
+	Path string // empty or "-" for standard output
+
+	formats []string
+	chosen  string
+}
+
+// Flags returns -o and --format. The first format is the default; with fewer
+// than two there is no --format.
+func (o *Output) Flags(formats ...string) []cli.Flag {
+	o.formats = formats
+	path := Path("output", "write the result to `FILE`, not to standard output", &o.Path)
+	path.Aliases = []string{"o"}
+	if len(formats) < 2 {
+		return Section("Output", path)
+	}
+	usage := "the result's `FORMAT`: " + strings.Join(formats, ", ") + " (default: by the extension of -o, else " + formats[0] + ")"
+	return Section("Output", path, Choice("format", usage, &o.chosen, formats...))
+}
+
+// otherExtensions are the extensions that are not their format's name.
+var otherExtensions = map[string]string{"htm": "html", "ndjson": "jsonl", "yml": "dbt", "yaml": "dbt"}
+
+// Format returns the format given by --format, or else by the extension of -o,
+// or else the default.
+func (o *Output) Format() string {
+	if o.chosen != "" || len(o.formats) == 0 {
+		return o.chosen
+	}
+	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(o.Path), "."))
+	for _, format := range []string{extension, otherExtensions[extension]} {
+		if slices.Contains(o.formats, format) {
+			return format
+		}
+	}
+	return o.formats[0]
+}
+
+// IsStdout reports whether the path of an output means standard output.
+func IsStdout(path string) bool { return path == "" || path == "-" }
+
+// CheckOutputs refuses outputs that cannot be written, that are among the
+// inputs, or that are one file twice. It is collective, and meant to precede
+// the work. Empty paths are skipped.
+func (e *Env) CheckOutputs(inputs []string, outputs ...string) error {
+	return e.OnRoot(func() error {
+		for i, path := range outputs {
+			if IsStdout(path) {
+				continue
+			}
+			if err := outfile.Check(path, inputs...); err != nil {
+				return err
+			}
+			if slices.ContainsFunc(outputs[:i], func(other string) bool { return outfile.Same(path, other) }) {
+				return fault.Inputf("two outputs would go to %s; give each its own file", path)
+			}
+			if info, err := os.Stat(path); err == nil && slices.Contains(inputs, "-") && isFile(e.Stdin, info) {
+				return fault.Inputf("writing %s would overwrite the table on standard input; choose another name", path)
+			}
+		}
+		return nil
+	})
+}
+
+// Write sends a result to the file at path, atomically, or to standard output.
+// The writer is buffered. On ranks other than 0 it does nothing.
+func (e *Env) Write(path string, write func(io.Writer) error) error {
+	if !e.IsRoot() {
+		return nil
+	}
+	defer e.meter.Stop()
+	if !IsStdout(path) {
+		return outfile.Write(path, write)
+	}
+	var out io.Writer = beforeWrite{e.Stdout, e.meter.Mute}
+	if file, ok := e.Stdout.(*os.File); ok && regular(file) != nil {
+		out = file
+	}
+	return outfile.Buffered(out, "standard output", write)
+}
+
+// beforeWrite gives warning of each write. Results that go to a terminal, or
+// through a pipe to one, must not meet the progress bar there.
+type beforeWrite struct {
+	out  io.Writer
+	warn func()
+}
+
+func (w beforeWrite) Write(data []byte) (int, error) {
+	w.warn()
+	return w.out.Write(data)
+}
+
+// regular describes an open file, or returns nil if it is a device or a pipe.
+func regular(file *os.File) os.FileInfo {
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		return info
+	}
+	return nil
+}
+
+func isFile(stream io.Reader, info os.FileInfo) bool {
+	file, ok := stream.(*os.File)
+	return ok && os.SameFile(regular(file), info)
+}

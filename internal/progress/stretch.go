@@ -1,0 +1,101 @@
+package progress
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"hitucc/internal/job"
+)
+
+// stretch is the part of a run over which a rate is measured.
+type stretch struct {
+	job.Progress
+	since time.Time
+	first float64 // Done at that time; a resumed run does not start at 0
+}
+
+// words returns what the phase is called and what it counts.
+func (s *stretch) words() (label, unit string) {
+	switch s.Phase {
+	case job.PhaseRead:
+		return "reading", "B"
+	case job.PhaseSets:
+		return "comparing rows", " pairs"
+	case job.PhaseSearch:
+		if s.Round > 1 {
+			return fmt.Sprintf("searching, round %d", s.Round), " nodes"
+		}
+		return "searching", " nodes"
+	case job.PhaseWrite:
+		return "writing", " keys"
+	}
+	return string(s.Phase), ""
+}
+
+// figures returns what is known of the stretch, the most useful first.
+func (s *stretch) figures(now time.Time) string {
+	_, unit := s.words()
+	var parts []string
+	if s.Total > 0 {
+		parts = append(parts, fmt.Sprintf("%d%%", int(100*s.share())))
+	}
+	if s.Phase == job.PhaseSearch {
+		parts = append(parts, amount(s.Keys, " keys")+" so far")
+	}
+	if s.Total == 0 && s.Done > 0 {
+		parts = append(parts, amount(s.Done, unit))
+	}
+	if spent := now.Sub(s.since).Seconds(); spent > 0 && s.Done > s.first {
+		rate := (s.Done - s.first) / spent
+		parts = append(parts, amount(rate, unit)+"/s")
+		if left := (s.Total - s.Done) / rate; left > 0 && left < farOff.Seconds() {
+			parts = append(parts, clock(time.Duration(left*float64(time.Second)))+" left")
+		}
+	}
+	if len(parts) == 0 {
+		return clock(now.Sub(s.since))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// farOff is the longest forecast worth showing.
+const farOff = 10000 * time.Hour
+
+func (s *stretch) share() float64 { return min(s.Done/s.Total, 1) }
+
+func (s *stretch) line(now time.Time) string {
+	label, _ := s.words()
+	return label + ": " + s.figures(now)
+}
+
+// bar returns a line that is narrower than the terminal, since one that wraps
+// cannot be redrawn. Without a total, a marker travels along the bar.
+func (s *stretch) bar(now time.Time, width int) string {
+	const cells, marker = 16, "<=>"
+	var filled string
+	if s.Total > 0 {
+		filled = strings.Repeat("=", int(cells*s.share()))
+	} else {
+		filled = strings.Repeat(" ", int(now.Sub(s.since)/barInterval)%(cells-len(marker)+1)) + marker
+	}
+	label, _ := s.words()
+	text := fmt.Sprintf("%s [%-*s] %s", label, cells, filled, s.figures(now))
+	if len(text) >= width {
+		text = s.line(now)
+	}
+	return text[:min(len(text), max(width-1, 0))]
+}
+
+// amount writes a number with an SI prefix: 1.2M keys, 34MB.
+func amount(n float64, unit string) string {
+	if n < 1000 {
+		return fmt.Sprintf("%.0f%s", n, unit)
+	}
+	value, prefix := humanize.ComputeSI(n)
+	return fmt.Sprintf("%.1f%s%s", value, prefix, unit)
+}
+
+func clock(d time.Duration) string { return d.Round(time.Second).String() }
