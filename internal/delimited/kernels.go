@@ -1,0 +1,123 @@
+package delimited
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/zeebo/xxh3"
+)
+
+// kernels are the hot loops. The portable ones below state what each must do. Sets
+// differ in their hash, so a dictionary keeps to one. Every text has overrun readable
+// bytes past its length, and every output list as much spare room.
+type kernels struct {
+	findSeparators func(d *dialect, text []byte, from int, seps, lineEnds *[]uint32) bool
+	hashFields     func(d *dictionary, text []byte, seps, rows []uint32, quote uint32, out []field)
+	hashValues     func(d *dictionary, first int, out []uint32)
+	lookUp         func(d *dictionary, text []byte, fields []field, out []byte) int
+}
+
+var portableKernels = kernels{findSeparators, hashFields, hashValues, lookUp}
+
+// findSeparators appends to seps the place of each unquoted delimiter, CR and LF in
+// text[from:], where a row starts, and to lineEnds the index in seps of each CR and LF.
+// It stops, and returns false, at the first byte that takes parseRow to read: an escape,
+// a quoted line end, a quote that does not enclose a field, or text after a closing quote.
+func findSeparators(d *dialect, text []byte, from int, seps, lineEnds *[]uint32) bool {
+	// Each mask has a bit for each of 64 bytes; these three carry over from the 64 before.
+	inside, afterSeparator, afterClosing := uint64(0), uint64(1), uint64(0)
+	for at := from; at < len(text); at += 64 {
+		window := (*[64]byte)(text[at : at+64])
+		ends := matches(window, '\n') | matches(window, '\r')
+		separators := ends | matches(window, uint32(d.delimiter))
+		quotes := matches(window, d.quote)
+		quoted := quotes
+		for shift := 1; shift < 64; shift *= 2 {
+			quoted ^= quoted << shift
+		}
+		quoted ^= inside
+		closing := quotes &^ quoted
+		trouble := matches(window, d.escape) | ends&quoted |
+			quotes&quoted&^(separators<<1|afterSeparator) | (closing<<1|afterClosing)&^separators
+		inside, afterSeparator, afterClosing = -(quoted >> 63), separators>>63, closing>>63
+
+		valid := ^uint64(0) >> max(0, at+64-len(text))
+		trouble &= valid
+		separators &= valid &^ quoted & (trouble&-trouble - 1)
+		for ends &= separators; ends != 0; ends &= ends - 1 {
+			*lineEnds = append(*lineEnds, uint32(len(*seps)+bits.OnesCount64(separators&(ends&-ends-1))))
+		}
+		list := *seps
+		for ; separators != 0; separators &= separators - 1 {
+			list = append(list, uint32(at+bits.TrailingZeros64(separators)))
+		}
+		*seps = list
+		if trouble != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// matches returns a bit for each byte of window that equals b.
+func matches(window *[64]byte, b uint32) (mask uint64) {
+	if b == absent || bytes.IndexByte(window[:], byte(b)) < 0 {
+		return 0
+	}
+	const ones, low7, gather = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
+	for i := 0; i < 64; i += 8 {
+		word := binary.LittleEndian.Uint64(window[i:]) ^ ones*uint64(b)
+		zeroBytes := ^(word&low7 + low7 | word | low7)
+		mask |= zeroBytes * gather >> 56 << i
+	}
+	return mask
+}
+
+// hashFields sets each out[i] to the field after seps[rows[i]]. It may prefetch from d.
+func hashFields(_ *dictionary, text []byte, seps, rows []uint32, quote uint32, out []field) {
+	for i := range out {
+		start, end := bounds(text, seps, rows[i], quote)
+		out[i] = field{start: start, length: end - start, hash: uint32(xxh3.Hash(text[start:end]))}
+	}
+}
+
+// hashValues sets each out[i] to the hash of code first+i.
+func hashValues(d *dictionary, first int, out []uint32) {
+	for i := range out {
+		out[i] = uint32(xxh3.Hash(d.value(first + i)))
+	}
+}
+
+func (d *dictionary) value(code int) []byte { return d.text[d.offsets[code]:d.offsets[code+1]] }
+
+// lookUp writes the code of each field to out, adding new values to d. It stops at
+// a new value for which d has no room, and returns the number of codes written.
+func lookUp(d *dictionary, text []byte, fields []field, out []byte) int {
+	slots, mask := d.slots, uint32(len(d.slots)-1)
+	for i, f := range fields {
+		value, tag := text[f.start:f.start+f.length], f.hash&^mask
+		at := f.hash & mask
+		for slots[at] != 0 && (slots[at]&^mask != tag || !bytes.Equal(d.value(int(slots[at]&mask-1)), value)) {
+			at = (at + 1) & mask
+		}
+		if slots[at] == 0 {
+			used := d.offsets[d.count]
+			if d.count == d.limit || used+len(value) > len(d.text) {
+				return i
+			}
+			d.count++
+			d.offsets[d.count] = used + copy(d.text[used:], value)
+			slots[at] = tag | uint32(d.count)
+		}
+		switch code := slots[at]&mask - 1; d.width {
+		case 1:
+			out[i] = byte(code)
+		case 2:
+			binary.NativeEndian.PutUint16(out[2*i:], uint16(code))
+		default:
+			binary.NativeEndian.PutUint32(out[4*i:], code)
+		}
+	}
+	return len(fields)
+}

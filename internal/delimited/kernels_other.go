@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package delimited
+
+func fastestKernels() kernels { return portableKernels }

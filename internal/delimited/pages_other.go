@@ -1,0 +1,7 @@
+//go:build !linux
+
+package delimited
+
+func preferHugePages([]byte) {}
+
+func discardPages([]byte) {}
