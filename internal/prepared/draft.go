@@ -1,0 +1,148 @@
+package prepared
+
+import (
+	"slices"
+
+	"hitucc/encode"
+	"hitucc/internal/codes"
+	"hitucc/internal/fault"
+	"hitucc/internal/names"
+	"hitucc/internal/parallel"
+)
+
+// Change is what makes a version out of the one before. Its tables have all
+// columns coded, in any order, and no text rules applied. Either may be nil.
+type Change struct {
+	// Delete applies first. Each of its rows removes the oldest row that is
+	// equal under the file's text rules, nulls equal.
+	Delete *encode.Table
+	Append *encode.Table
+}
+
+// Draft is the next version of a file, not yet written.
+type Draft struct {
+	// Tables has the rows that are left, in their order, and then the appended ones.
+	Tables
+	// Removed lists the deleted rows of the version before, ascending.
+	Removed []uint32
+
+	version Version
+}
+
+// Draft works out the version that a change makes of the latest.
+func (f *File) Draft(change Change, threads int) (*Draft, error) {
+	if err := f.Whole(); err != nil {
+		return nil, err
+	}
+	d := &Draft{version: Version{Number: len(f.Versions) + 1, origins: originsBlock(new(encode.Origins), 0)}}
+	if change.Delete != nil {
+		if err := d.delete(f, change.Delete, threads); err != nil {
+			return nil, err
+		}
+	}
+	if change.Append != nil {
+		if err := d.append(f, change.Append, threads); err != nil {
+			return nil, err
+		}
+	}
+	d.version.Rows = f.latest.live - d.version.Deleted + d.version.Appended
+	// Decoding the draft, as a reader will, means that the sets are found for the very rows stored.
+	var err error
+	d.Tables, err = f.tables(append(slices.Clip(f.Versions), d.version), Selection{Text: f.Rules.Text, Threads: threads})
+	return d, f.refuse(err)
+}
+
+func (d *Draft) append(f *File, t *encode.Table, threads int) error {
+	t, err := f.arrange(t)
+	if err != nil {
+		return err
+	}
+	columns, err := f.storedColumns(f.Versions, Selection{Threads: threads, noRows: true, values: true})
+	if err != nil {
+		return f.refuse(err)
+	}
+	err = each(threads, len(columns), func(_, i int) error {
+		// A table with each stored value once, followed by the new rows, numbers
+		// the values just as all stored rows followed by them would.
+		known := columns[i].Values.Len()
+		columns[i].Codes = codes.From(count(0, known), known)
+		c := encode.Concat(&encode.Table{Columns: columns[i : i+1], Rows: known}, &encode.Table{Columns: t.Columns[i : i+1], Rows: t.Rows}).Columns[0]
+		if known > 0 && int(c.Codes.At(known-1)) != known-1 {
+			return damage("a dictionary holds a value twice")
+		}
+		c.Codes = c.Codes.Take(count(known, t.Rows))
+		columns[i] = c
+		return nil
+	})
+	if err != nil {
+		return f.refuse(err)
+	}
+	d.version.appendRows(f.latest, t, columns, threads)
+	return nil
+}
+
+// count returns n numbers from first on.
+func count(first, n int) []uint32 {
+	numbers := make([]uint32, n)
+	for i := range numbers {
+		numbers[i] = uint32(first + i)
+	}
+	return numbers
+}
+
+// arrange returns the table with its columns in the file's order, if it can be joined to the stored rows.
+func (f *File) arrange(t *encode.Table) (*encode.Table, error) {
+	if t.Rows > encode.MaxRows-f.latest.stored {
+		return nil, fault.Inputf("%s cannot take more than %d rows, deleted ones included; prepare a new file from it", f.name, encode.MaxRows)
+	}
+	arranged := &encode.Table{Names: f.Names, Rows: t.Rows, Origins: t.Origins}
+	for position, name := range f.Names {
+		at := slices.Index(t.Names, name)
+		if at < 0 || len(t.Names) != len(f.Names) {
+			return nil, f.otherColumns(t)
+		}
+		arranged.Columns = append(arranged.Columns, t.Columns[at])
+		arranged.Columns[position].Position = position
+	}
+	return arranged, nil
+}
+
+func (f *File) otherColumns(t *encode.Table) error {
+	without := func(all, others []string) []string {
+		return slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(others, name) })
+	}
+	var how string
+	missing, extra := without(f.Names, t.Names), without(t.Names, f.Names)
+	switch {
+	case len(missing) > 0 && len(extra) > 0:
+		how = "lacks " + names.Brief(missing) + " and has " + names.Brief(extra)
+	case len(missing) > 0:
+		how = "lacks " + names.Brief(missing)
+	default:
+		how = "also has " + names.Brief(extra)
+	}
+	return fault.Inputf("%s has other columns than %s: it %s; give it the same header, or prepare a new file", names.Printable(t.Origins.Files[0]), f.name, how)
+}
+
+// appendRows stores the rows of a table, given as columns whose codes continue those before.
+func (v *Version) appendRows(before extent, t *encode.Table, columns []encode.Column, threads int) {
+	v.Appended, v.origins = t.Rows, originsBlock(&t.Origins, t.Rows)
+	for first := 0; first < t.Rows; first += segmentRows {
+		v.segments = append(v.segments, segment{first: before.stored + first, rows: min(segmentRows, t.Rows-first), parts: make([]part, len(columns))})
+	}
+	parallel.For(threads, len(columns), func(_, i int) {
+		var s scratch
+		c, previous := &columns[i], before.last[i]
+		rows := make([]uint32, min(segmentRows, t.Rows))
+		for _, seg := range v.segments {
+			rows = rows[:seg.rows]
+			for row := range rows {
+				rows[row] = c.Codes.At(seg.first - before.stored + row)
+			}
+			p := part{known: previous.known + previous.fresh, null: previous.null, empty: previous.empty}
+			p.setCodes(rows, &s)
+			p.setValues(c, &s)
+			seg.parts[i], previous = p, p
+		}
+	})
+}
