@@ -23,6 +23,12 @@ type Rules struct {
 	IgnoreCase bool
 }
 
+// Equal reports whether the rules are the same, but for the order and repeats of their nulls.
+func (r Rules) Equal(other Rules) bool {
+	set := func(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
+	return r.Trim == other.Trim && r.IgnoreCase == other.IgnoreCase && slices.Equal(set(r.Nulls), set(other.Nulls))
+}
+
 // Apply returns the table in which texts that are equal under the rules share
 // a code. Values become their trimmed and folded form, so tables that had the
 // same rules applied can be joined by Concat. Nulls stay null.

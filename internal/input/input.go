@@ -9,8 +9,10 @@ import (
 	"io"
 
 	"hitucc/encode"
+	"hitucc/internal/diffset"
 	"hitucc/internal/fault"
 	"hitucc/internal/input/jsonl"
+	"hitucc/internal/prepared"
 )
 
 // Options say how to read a table. The zero value reads any file by the
@@ -50,12 +52,13 @@ const (
 	Parquet   = "parquet"
 	JSONLines = "jsonl"
 	Workbook  = "xlsx"
+	Prepared  = "prepared"
 )
 
 // Source describes one file that was read.
 type Source struct {
 	Path, Format string
-	SHA256       string // of the file as stored, in hexadecimal
+	SHA256       string // of the file as stored, in hexadecimal; of a prepared table, its version's ID
 	Delimiter    byte   // of delimited text
 	Version      int    // of a prepared table
 }
@@ -68,6 +71,10 @@ type Loaded struct {
 	Exact   *encode.Table
 	Sources []Source
 	Notices []string // printable sentences for the user
+	// Rules made Table from Exact. Only a prepared table has a null rule among them.
+	Rules prepared.Rules
+
+	sets *diffset.List // stored in a prepared table, under Rules
 }
 
 // loader is the state of one Load.
@@ -76,6 +83,7 @@ type loader struct {
 	Loaded
 	layout layout
 	meter  meter
+	files  int
 	format string // of the files so far
 	parts  []*encode.Table
 	rows   int
@@ -86,7 +94,7 @@ type loader struct {
 
 // Load reads the files, in order, as one table. The path "-" is standard input.
 func Load(ctx context.Context, paths []string, o Options) (*Loaded, error) {
-	l := &loader{Options: o, layout: layout{choose: o.Select}}
+	l := &loader{Options: o, layout: layout{choose: o.Select}, files: len(paths)}
 	if err := l.survey(paths); err != nil {
 		return nil, err
 	}
@@ -99,11 +107,14 @@ func Load(ctx context.Context, paths []string, o Options) (*Loaded, error) {
 			return nil, err
 		}
 	}
-	if err := l.join(paths); err != nil {
-		return nil, err
+	if l.format != Prepared {
+		if err := l.join(paths); err != nil {
+			return nil, err
+		}
+		l.Loaded.Rules = prepared.Rules{Format: l.format, Text: o.Rules(l.format)}
+		l.Table = l.Exact.Apply(l.Loaded.Rules.Text, o.Threads)
+		l.noteNearValues()
 	}
-	l.Table = l.Exact.Apply(o.Rules(l.format), o.Threads)
-	l.noteNearValues()
 	l.noteIdleFlags()
 	l.notePartitions(paths)
 	loaded := l.Loaded // a copy, so that the parts can be freed

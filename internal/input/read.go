@@ -12,7 +12,7 @@ import (
 	"hitucc/internal/input/xlsx"
 )
 
-var formatTitles = map[string]string{Delimited: "delimited text", Parquet: "Parquet", JSONLines: "JSON Lines", Workbook: "an xlsx workbook"}
+var formatTitles = map[string]string{Delimited: "delimited text", Parquet: "Parquet", JSONLines: "JSON Lines", Workbook: "an xlsx workbook", Prepared: "a prepared table"}
 
 // readFile adds one file's rows and its Source.
 func (l *loader) readFile(ctx context.Context, path string) error {
@@ -38,7 +38,9 @@ func (l *loader) readFile(ctx context.Context, path string) error {
 	if c.replaced {
 		l.notef("%s holds characters that could not be decoded, now or when it was written; they all count as U+FFFD, so check --encoding", f.name)
 	}
-	source.SHA256, err = f.sum()
+	if source.Format != Prepared {
+		source.SHA256, err = f.sum()
+	}
 	l.Sources = append(l.Sources, source)
 	l.meter.tell()
 	return err
@@ -53,11 +55,16 @@ func (l *loader) readContent(ctx context.Context, c *content, source *Source) (e
 		l.notef("%s is empty, and adds no rows", name)
 		return nil
 	}
+	if l.AsOf != "" && source.Format != Prepared {
+		return fault.Inputf("%s is %s, which has no versions; --as-of needs a file made by hitucc prepare", name, formatTitles[source.Format])
+	}
 	if l.format != "" && l.format != source.Format {
 		return fault.Inputf("%s is %s, unlike the files before it; formats spell values differently, so the files of one table must have one format", name, formatTitles[source.Format])
 	}
 	l.format = source.Format
 	switch source.Format {
+	case Prepared:
+		return l.readPrepared(c, source)
 	case Parquet:
 		return l.readParquet(ctx, c)
 	case Workbook:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hitucc/internal/fault"
+	"hitucc/internal/prepared"
 )
 
 // foreign lists files that people mistake for tables we read, by the bytes at an offset.
@@ -39,6 +40,8 @@ func (c *content) binaryFormat() (string, error) {
 		return Parquet, nil
 	case c.startsWith("PK\x03\x04"):
 		return Workbook, nil
+	case c.startsWith(prepared.Signature):
+		return Prepared, nil
 	}
 	for _, kind := range foreign {
 		if bytes.HasPrefix(c.head[min(kind.offset, len(c.head)):], []byte(kind.magic)) {
