@@ -21,7 +21,7 @@ const incompleteMark = "INCOMPLETE: the run was stopped early. These keys hold, 
 // sqlFormat declares keys as unique indexes, since SQLite cannot add a
 // constraint to a table and PostgreSQL enforces both alike.
 func sqlFormat(s Subject) (format, error) {
-	table := s.tableName()
+	table := s.NameOfTable()
 	for _, name := range append(s.namesInUse(), table) {
 		// SQL has no portable escape for a control character.
 		if strings.Contains(name, "\x00") {
@@ -31,10 +31,8 @@ func sqlFormat(s Subject) (format, error) {
 			return format{}, fault.Inputf("the name %s holds a control character, which SQL cannot escape; write to a file with -o, or use --exclude", names.Quote(name))
 		}
 	}
-	identifiers := spelt(s.Table.Names, sqlName)
-	// PostgreSQL cuts names at 63 bytes, which must not cut off the number.
-	stem := strings.ToValidUTF8(table[:min(len(table), 40)], "")
-	start, on := "CREATE UNIQUE INDEX "+strings.TrimSuffix(sqlName(stem+"_key_"), `"`), `" ON `+sqlName(table)+" ("
+	identifiers := spelt(s.Table.Names, SQLName)
+	start, on := "CREATE UNIQUE INDEX "+strings.TrimSuffix(SQLName(SQLStem(table)+"_key_"), `"`), `" ON `+SQLName(table)+" ("
 	statement := func(dst []byte, e entry) []byte {
 		dst = append(strconv.AppendInt(append(dst, start...), int64(e.number), 10), on...)
 		return append(appendJoined(dst, identifiers, e.key, ", "), ");"...)
@@ -58,13 +56,18 @@ func sqlFormat(s Subject) (format, error) {
 	}, nil
 }
 
-func sqlName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+// SQLName quotes an identifier.
+func SQLName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+// SQLStem returns the start of a table's name, for naming things after it.
+// PostgreSQL cuts names at 63 bytes, which must not cut off what follows.
+func SQLStem(table string) string { return strings.ToValidUTF8(table[:min(len(table), 40)], "") }
 
 func dbtFormat(s Subject) (format, error) {
 	// dbt renders its YAML as Jinja, runs arguments that look like calls, and
 	// quotes identifiers without escaping them.
 	code := regexp.MustCompile("[\"`\\\\]|\\{[{%#]|^\\s*(env_var|ref|var|source|doc)\\s*\\(")
-	table := s.tableName()
+	table := s.NameOfTable()
 	if code.MatchString(table) {
 		return format{}, fault.Inputf("dbt would read the table name %s as code; give another with --table-name", names.Quote(table))
 	}
@@ -112,8 +115,8 @@ func (s Subject) caveat(comment string, nullsAgree bool) string {
 	return text
 }
 
-// tableName returns the name given, or that of the first file without its extensions.
-func (s Subject) tableName() string {
+// NameOfTable returns the name given, or that of the first file without its extensions.
+func (s Subject) NameOfTable() string {
 	name := s.fileName()
 	if extension := filepath.Ext(name); slices.Contains([]string{".gz", ".zst", ".zstd"}, strings.ToLower(extension)) {
 		name = strings.TrimSuffix(name, extension)

@@ -80,10 +80,10 @@ func verdictOf(c *recommend.Candidate) Verdict {
 // Head returns the head of the subject's JSON result.
 func (s Subject) Head() Head {
 	h := Head{Format: DocumentFormat, FormatVersion: DocumentVersion, ProgramVersion: s.Version,
-		Options: s.Request, Columns: spelt(s.Table.Names, validName), Rows: s.Table.Rows}
+		Options: s.Request, Columns: ValidNames(s.Table.Names), Rows: s.Table.Rows}
 	h.Options.Nulls = cmp.Or(h.Options.Nulls, encode.NullsEqual)
 	for _, list := range []*[]string{&h.Options.Columns, &h.Options.Exclude, &h.Options.Require} {
-		*list = spelt(*list, validName)
+		*list = ValidNames(*list)
 	}
 	for _, source := range s.Sources {
 		h.Inputs = append(h.Inputs, Input{Path: source.Path, Format: source.Format, SHA256: source.SHA256, Version: source.Version})
@@ -128,6 +128,9 @@ func members[Object Head | Tail | Verdict](object Object, indent string) string 
 	return strings.TrimSuffix(text[1:len(text)-1], "\n")
 }
 
+// ValidNames returns names as JSON holds them.
+func ValidNames(all []string) []string { return spelt(all, validName) }
+
 // validName keeps names apart that are not UTF-8, which JSON cannot hold. A
 // flag accepts the escaped form.
 func validName(name string) string {
@@ -139,7 +142,6 @@ func validName(name string) string {
 
 func jsonName(name string) string { return marshal(validName(name), "") }
 
-// marshal also escapes what JSON may leave raw, but a terminal would obey.
 func marshal[Value Head | Tail | Verdict | string](value Value, indent string) string {
 	var raw bytes.Buffer
 	encoder := json.NewEncoder(&raw)
@@ -148,8 +150,13 @@ func marshal[Value Head | Tail | Verdict | string](value Value, indent string) s
 	if err := encoder.Encode(value); err != nil {
 		panic(err) // each of these types can be encoded
 	}
+	return PrintableJSON(strings.TrimSuffix(raw.String(), "\n"))
+}
+
+// PrintableJSON escapes what JSON may leave raw, but a terminal would obey.
+func PrintableJSON(text string) string {
 	var safe strings.Builder
-	for _, r := range strings.TrimSuffix(raw.String(), "\n") {
+	for _, r := range text {
 		if r > '~' && r <= 0xffff && !strconv.IsGraphic(r) {
 			fmt.Fprintf(&safe, `\u%04x`, r)
 		} else {

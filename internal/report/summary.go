@@ -144,7 +144,7 @@ func (s Subject) whyNone(o *job.Outcome) []string {
 	}
 	lines := []string{
 		"0 minimal keys" + s.bounds(o) + ": the table has " + plural(d.Rows, "duplicate row"),
-		"  " + s.place(int(min(d.Pair[0], d.Pair[1])), int(max(d.Pair[0], d.Pair[1]))) + " agree in " + scope,
+		"  " + s.Place(int(min(d.Pair[0], d.Pair[1])), int(max(d.Pair[0], d.Pair[1]))) + " agree in " + scope,
 	}
 	if d.WholeRows && !s.Request.DistinctRows {
 		return append(lines, "  --distinct-rows finds the keys of the table without them")
@@ -152,8 +152,8 @@ func (s Subject) whyNone(o *job.Outcome) []string {
 	return append(lines, fmt.Sprintf("  --tolerance %d finds the combinations that are unique but for that many rows", d.Rows))
 }
 
-// place names two rows as the input numbers them.
-func (s Subject) place(a, b int) string {
+// Place names two rows as the input numbers them.
+func (s Subject) Place(a, b int) string {
 	unit := "line"
 	if len(s.Sources) > 0 && (s.Sources[0].Format == input.Parquet || s.Sources[0].Format == input.Workbook) {
 		unit = "row"
