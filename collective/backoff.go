@@ -10,10 +10,14 @@ import (
 // bounds. So a wait ends at most an eighth late, and a long one costs next to
 // no CPU. The bounds grow with the ranks that share a core.
 const (
-	lateness     = 8
-	shortestNap  = 20 * time.Microsecond
-	longestNap   = 4 * time.Millisecond
-	napEachCrowd = time.Millisecond // the longest nap, for each rank on the core
+	lateness    = 8
+	shortestNap = 20 * time.Microsecond
+	longestNap  = 4 * time.Millisecond
+
+	// For each other rank on the core. A poll after a nap costs about 100 µs,
+	// so shorter naps would leave the core no time for anything else.
+	shortestCrowdedNap = 200 * time.Microsecond
+	longestCrowdedNap  = 2 * time.Millisecond
 
 	// Data in flight moves only while both ends poll.
 	transferNap = 100 * time.Microsecond
@@ -26,13 +30,12 @@ const (
 	kernelNap  = 250 * time.Microsecond
 )
 
-func (c *Comm) shortestNap() time.Duration { return shortestNap * time.Duration(c.place.Crowd) }
-
 // Backoff paces a loop that waits for other ranks.
 type Backoff struct {
-	comm     *Comm
-	waited   time.Duration
-	arrivals uint64 // the Comm's count when Wait last returned
+	comm       *Comm
+	waited     time.Duration
+	arrivals   uint64 // the Comm's count when Wait last returned
+	forMessage bool   // nothing else can end the wait
 }
 
 // Backoff returns a Backoff that starts with short sleeps.
@@ -58,12 +61,23 @@ func (b *Backoff) Wait(wake <-chan struct{}) {
 
 func (b *Backoff) nap() time.Duration {
 	c := b.comm
-	crowd := time.Duration(c.place.Crowd)
-	longest := max(longestNap, napEachCrowd*crowd)
+	others := time.Duration(c.place.Crowd - 1)
+	shortest, longest := max(shortestNap, others*shortestCrowdedNap), max(longestNap, others*longestCrowdedNap)
 	if c.transport.Busy() || time.Since(c.lastServed) < servingSpell {
-		longest = transferNap * crowd
+		longest = max(shortest, transferNap)
+	} else if b.forMessage && c.transport.Bell() != nil {
+		return longest
 	}
-	return min(max(b.waited/lateness, c.shortestNap()), longest)
+	return min(max(b.waited/lateness, shortest), longest)
+}
+
+// await waits for a condition that only a message can bring about.
+func (c *Comm) await(condition func() bool) {
+	b := c.Backoff()
+	b.forMessage = true
+	for !condition() {
+		b.Wait(nil)
+	}
 }
 
 func (b *Backoff) sleep(wake <-chan struct{}) {

@@ -133,12 +133,12 @@ func (c *Comm) TryRecv(from int, tag Tag) (Message, bool) {
 }
 
 // Recv waits for a message, and takes it as TryRecv does.
-func (c *Comm) Recv(from int, tag Tag) Message {
-	for b := c.Backoff(); ; b.Wait(nil) {
-		if m, ok := c.take(from, tag); ok {
-			return m
-		}
-	}
+func (c *Comm) Recv(from int, tag Tag) (m Message) {
+	c.await(func() (ok bool) {
+		m, ok = c.take(from, tag)
+		return ok
+	})
+	return m
 }
 
 func (c *Comm) take(from int, tag Tag) (Message, bool) {
@@ -175,7 +175,7 @@ func (c *Comm) Poll() {
 // pollIfDue spares a loop that asks after many tags and requests from polling
 // the transport for each.
 func (c *Comm) pollIfDue() {
-	if time.Since(c.lastEmptyPoll) >= c.shortestNap() {
+	if time.Since(c.lastEmptyPoll) >= shortestNap*time.Duration(c.place.Crowd) {
 		c.Poll()
 	}
 }

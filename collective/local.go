@@ -23,6 +23,9 @@ type LocalOptions struct {
 // abandonAfter is how long the other ranks may go on after one has failed.
 var abandonAfter = 5 * time.Second
 
+// goroutinesPerRank is how many goroutines can poll for the price of one process.
+const goroutinesPerRank = 16
+
 // Solo returns the Comm of a job with one rank.
 func Solo() *Comm { return New(newLocalJob(1, LocalOptions{}).ranks[0]) }
 
@@ -79,7 +82,7 @@ func newLocalJob(ranks int, o LocalOptions) *localJob {
 			place: Place{
 				Rank: rank, Size: ranks,
 				NodeRank: rank - first, NodeRanks: min(perNode, ranks-first),
-				Crowd: (ranks + cores - 1) / cores,
+				Crowd: 1 + ranks/cores/goroutinesPerRank,
 			},
 			random: rand.New(rand.NewPCG(o.Seed, uint64(rank))),
 			bell:   make(chan struct{}, 1),

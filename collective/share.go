@@ -75,9 +75,7 @@ func (c *Comm) spread(segment Segment) {
 			current = append(current, c.Send(owners[child], tag, piece))
 		}
 		for _, r := range previous {
-			for b := c.Backoff(); !r.taken; {
-				b.Wait(nil)
-			}
+			c.await(func() bool { return r.taken })
 		}
 		previous = current
 	}

@@ -85,9 +85,7 @@ func (s *Sum) packet() Packet { return Packet{Tag: s.tag, Data: appendWords(nil,
 // total is the blocking form of StartSum.
 func (c *Comm) total(values []int64) []int64 {
 	s := c.StartSum(values)
-	for b := c.Backoff(); !s.done; {
-		b.Wait(nil)
-	}
+	c.await(func() bool { return s.done })
 	c.flush()
 	return s.values
 }

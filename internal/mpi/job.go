@@ -52,11 +52,15 @@ func (j *job) NodeSum(values []int64) { sum(values, onNode) }
 
 func (j *job) Transport(crowd int) collective.Transport {
 	j.transport.place.Crowd = crowd
+	if j.place.NodeRanks == j.place.Size && !wholeNode(crowd == 1) {
+		j.transport.bell = openBell(j.place.Rank)
+	}
 	return j.transport
 }
 
 func (j *job) Close() {
 	j.transport.drain()
+	j.transport.bell.close()
 	must("ending MPI", C.job_finish())
 }
 

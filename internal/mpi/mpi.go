@@ -18,7 +18,7 @@ type Job interface {
 	// NodeSum replaces each value by its sum over the ranks of the node. It is
 	// collective, and spins until all of them have called it.
 	NodeSum(values []int64)
-	// Transport may be called once.
+	// Transport is collective, and may be called once.
 	Transport(crowd int) collective.Transport
 	// Close drops the messages that nobody took, and ends MPI. It is collective,
 	// and spins until all ranks have called it.

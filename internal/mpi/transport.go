@@ -28,10 +28,12 @@ const (
 // transport keeps a sender or receiver only for ranks with a transfer under way,
 // so a poll costs the same for any number of ranks.
 type transport struct {
-	place     collective.Place
-	senders   map[int]*sender
-	receivers map[int]*receiver
-	arrived   []arrival
+	place      collective.Place
+	senders    map[int]*sender
+	receivers  map[int]*receiver
+	arrived    []arrival
+	handingOut bool  // the last call of Next returned a packet
+	bell       *bell // may be nil
 	// balance is the frames that this rank has started, less those it has received.
 	balance int64
 }
@@ -62,7 +64,13 @@ func newTransport(place collective.Place) *transport {
 
 func (t *transport) Place() collective.Place { return t.place }
 func (t *transport) Busy() bool              { return len(t.senders)+len(t.receivers) > 0 }
-func (t *transport) Bell() <-chan struct{}   { return nil }
+
+func (t *transport) Bell() <-chan struct{} {
+	if t.bell == nil {
+		return nil
+	}
+	return t.bell.rung
+}
 
 func (t *transport) Post(to int, p collective.Packet) {
 	s := t.senders[to]
@@ -72,13 +80,15 @@ func (t *transport) Post(to int, p collective.Packet) {
 	}
 	s.waiting = append(s.waiting, p)
 	t.startFrames(to, s)
+	t.send(to, s) // a small frame is sent already
 }
 
 func (t *transport) Next() (int, collective.Packet, bool) {
-	if len(t.arrived) == 0 {
+	// Asking MPI once is enough for a run of calls that ends with no packet.
+	if !t.handingOut {
 		t.advance()
 	}
-	if len(t.arrived) == 0 {
+	if t.handingOut = len(t.arrived) > 0; !t.handingOut {
 		return 0, collective.Packet{}, false
 	}
 	a := t.arrived[0]
@@ -89,13 +99,7 @@ func (t *transport) Next() (int, collective.Packet, bool) {
 
 func (t *transport) advance() {
 	for to, s := range t.senders {
-		for len(s.frames) > 0 && finished(s.frames[0]) {
-			s.bytes -= int(s.frames[0].length)
-			s.frames = dropFirst(s.frames)
-		}
-		if t.startFrames(to, s); len(s.frames) == 0 {
-			delete(t.senders, to)
-		}
+		t.send(to, s)
 	}
 	t.acceptFrames()
 	for from, r := range t.receivers {
@@ -109,6 +113,17 @@ func (t *transport) advance() {
 		if len(r.frames) == 0 && r.missing == 0 {
 			delete(t.receivers, from)
 		}
+	}
+}
+
+// send frees the frames that have gone, and starts more in their place.
+func (t *transport) send(to int, s *sender) {
+	for len(s.frames) > 0 && finished(s.frames[0]) {
+		s.bytes -= int(s.frames[0].length)
+		s.frames = dropFirst(s.frames)
+	}
+	if t.startFrames(to, s); len(s.frames) == 0 {
+		delete(t.senders, to)
 	}
 }
 
@@ -128,6 +143,7 @@ func (t *transport) startFrames(to int, s *sender) {
 		buffer := payload(f)
 		p.Data = p.Data[copy(buffer[copy(buffer, header):], p.Data):]
 		must("sending", C.frame_send(f))
+		t.bell.ring(to)
 		s.frames = append(s.frames, f)
 		s.bytes += len(buffer)
 		t.balance++

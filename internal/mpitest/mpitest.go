@@ -59,6 +59,13 @@ var Env = []string{
 	"OMPI_MCA_rmaps_base_oversubscribe=1", "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe",
 }
 
+// OverTCP is the environment in which Open MPI sends messages and one-sided
+// calls over TCP within a machine. It then has no shared windows.
+var OverTCP = []string{"OMPI_MCA_btl=tcp,self", "OMPI_MCA_osc=^sm,ucx"}
+
+// Probe is the package of a program that tries the transport.
+const Probe = "./internal/mpitest/probe"
+
 // Root returns the module's directory.
 func Root(t testing.TB) string {
 	t.Helper()

@@ -1,0 +1,19 @@
+package slurm
+
+import "testing"
+
+func TestRead(t *testing.T) {
+	env := map[string]string{"SLURM_CPUS_ON_NODE": "16", "SLURM_CPUS_PER_TASK": "4", "SLURM_NTASKS": "8", "SLURM_PROCID": "0"}
+	check := func(where string, want Allocation) {
+		if got := Read(func(name string) string { return env[name] }); got != want {
+			t.Errorf("%s: got %+v, want %+v", where, got, want)
+		}
+	}
+	check("batch script", Allocation{CPUsOnNode: 16, CPUsPerTask: 4})
+	env["SLURM_STEP_NUM_TASKS"], env["SLURM_PROCID"] = "8", "5"
+	check("step", Allocation{CPUsOnNode: 16, CPUsPerTask: 4, StepTasks: 8, Task: 5})
+	env["SLURM_PTY_PORT"] = "4000"
+	check("interactive shell", Allocation{CPUsOnNode: 16, CPUsPerTask: 4})
+	clear(env)
+	check("no SLURM", Allocation{})
+}
