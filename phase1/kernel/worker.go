@@ -176,11 +176,16 @@ func (w *Worker) choose() bool {
 		i, turn := int(w.random>>40)%len(b), int(w.random>>32)%64
 		i = (i + bits.TrailingZeros16(bits.RotateLeft16(uint16(nonzero(b)), -i))) % len(b)
 		other = 64*i + (turn+bits.TrailingZeros64(bits.RotateLeft64(b[i], -turn)))%64
-		w.difference(w.drawn[s*k.words:][:k.words], row, other)
+		w.differ(w.drawn[s*k.words:][:k.words], w.tile.row(w.first + row)[:w.tile.laneBytes], w.index.rows.row(w.index.from+other))
 	}
 	last := w.drawn[(samples-1)*k.words:]
 	best, bestCost, bestHits := -1, 1, 0
-	for i := w.cover(last, row, other); i >= 0; i = k.subset(last, i+1, max(i+1, front)) {
+	w.difference(w.set, row, other)
+	first := w.cover(w.set, row, other)
+	if !diffset.Subset(k.set(first), last) {
+		return false
+	}
+	for i := first; i >= 0; i = k.subset(last, i+1, max(i+1, front)) {
 		set := k.set(i)
 		cost, hits := 3, 0
 		for j, word := range set {
