@@ -61,6 +61,7 @@ type Source struct {
 	SHA256       string // of the file as stored, in hexadecimal; of a prepared table, its version's ID
 	Delimiter    byte   // of delimited text
 	Version      int    // of a prepared table
+	PreparedFrom string // the format that a prepared table's rows came in
 }
 
 // Loaded is a table and how it came about.

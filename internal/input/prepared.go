@@ -5,13 +5,12 @@ import (
 	"slices"
 
 	"hitucc/encode"
-	"hitucc/internal/diffset"
 	"hitucc/internal/fault"
+	"hitucc/internal/job"
 	"hitucc/internal/prepared"
 )
 
-// readPrepared decodes a version of a prepared table. The text rules are the
-// file's, but --null replaces its null texts, and --trim and --ignore-case add to them.
+// readPrepared decodes a version of a prepared table.
 func (l *loader) readPrepared(c *content, source *Source) error {
 	name := c.file.name
 	if l.files > 1 {
@@ -31,13 +30,10 @@ func (l *loader) readPrepared(c *content, source *Source) error {
 	}
 	source.Version, source.SHA256 = version.Number, version.ID()
 
-	l.Loaded.Rules = f.Rules
-	text := &l.Loaded.Rules.Text
-	text.Trim, text.IgnoreCase = text.Trim || l.Trim, text.IgnoreCase || l.IgnoreCase
-	if l.Nulls != nil {
-		text.Nulls = l.Nulls
-	}
-	selection := prepared.Selection{Text: *text, Threads: l.Threads}
+	source.PreparedFrom, l.Loaded.Rules = f.Rules.Format, f.Rules
+	text := l.Over(f.Rules.Text)
+	l.Loaded.Rules.Text = text
+	selection := prepared.Selection{Text: text, Threads: l.Threads}
 	if l.Select != nil {
 		if selection.Positions, err = l.Select(f.Names); err != nil {
 			return err
@@ -54,19 +50,28 @@ func (l *loader) readPrepared(c *content, source *Source) error {
 	return err
 }
 
+// Over returns the text rules that the options mean for a table prepared with
+// others: null texts replace those, and the switches add to them.
+func (o *Options) Over(r encode.Rules) encode.Rules {
+	r.Trim, r.IgnoreCase = r.Trim || o.Trim, r.IgnoreCase || o.IgnoreCase
+	if o.Nulls != nil {
+		r.Nulls = o.Nulls
+	}
+	return r
+}
+
 // NullRule returns the given rule, or if that is empty the one that the table
 // was prepared with, or else the default.
 func (l *Loaded) NullRule(given encode.NullRule) encode.NullRule {
 	return cmp.Or(given, l.Rules.Nulls, encode.NullsEqual)
 }
 
-// StoredSets returns all minimal difference sets of a prepared table, over all
-// columns, if it has them stored and they hold for the coded columns under the
-// null rule. Otherwise it returns nil.
-func (l *Loaded) StoredSets(rule encode.NullRule) *diffset.List {
-	if prepared.SetsRule(rule) != prepared.SetsRule(l.Rules.Nulls) &&
-		slices.ContainsFunc(l.Table.Columns, func(c encode.Column) bool { return c.Null != encode.NoNull }) {
-		return nil
+// Known returns the difference sets that a prepared table has stored, if they
+// hold for its coded columns under a null rule, and otherwise none.
+func (l *Loaded) Known(rule encode.NullRule) job.Known {
+	hasNull := func(c encode.Column) bool { return c.Null != encode.NoNull }
+	if l.sets == nil || prepared.SetsRule(rule) != prepared.SetsRule(l.Rules.Nulls) && slices.ContainsFunc(l.Table.Columns, hasNull) {
+		return job.Known{}
 	}
-	return l.sets
+	return job.Known{Sets: l.sets, Rows: l.Table.Rows}
 }

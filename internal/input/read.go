@@ -14,6 +14,9 @@ import (
 
 var formatTitles = map[string]string{Delimited: "delimited text", Parquet: "Parquet", JSONLines: "JSON Lines", Workbook: "an xlsx workbook", Prepared: "a prepared table"}
 
+// Title returns the name of a format, for a sentence.
+func Title(format string) string { return formatTitles[format] }
+
 // readFile adds one file's rows and its Source.
 func (l *loader) readFile(ctx context.Context, path string) error {
 	ctx, closeFile := context.WithCancel(ctx)

@@ -44,7 +44,7 @@ func Summary(s Subject, o *job.Outcome) []string {
 	for _, key := range smallest {
 		line := "  " + s.some(key)
 		if s.Request.Tolerance != "" {
-			line += "  (" + plural(excessOf(o, key), "row") + " to remove)"
+			line += "  (" + Plural(excessOf(o, key), "row") + " to remove)"
 		}
 		lines = append(lines, line)
 	}
@@ -63,15 +63,15 @@ func constantLabel(o *job.Outcome) string {
 }
 
 func (s Subject) describe(o *job.Outcome) string {
-	name := plural(len(s.Sources), "file")
+	name := Plural(len(s.Sources), "file")
 	if len(s.Sources) == 1 {
 		name = displayName(s.Sources[0].Path)
 	}
-	line := name + ": " + plural(s.Table.Rows, "row")
+	line := name + ": " + Plural(s.Table.Rows, "row")
 	if s.Request.DistinctRows {
 		line += fmt.Sprintf(" (%s distinct)", humanize.Comma(int64(o.Folded.Rows)))
 	}
-	line += ", " + plural(len(s.Table.Names), "column")
+	line += ", " + Plural(len(s.Table.Names), "column")
 	if o.Choice.Use != nil {
 		line += fmt.Sprintf(" (%d in use)", len(o.Choice.Use))
 	}
@@ -115,7 +115,7 @@ func (s Subject) headline(o *job.Outcome, count *big.Int) string {
 	if line += " of "; least < most {
 		line += fmt.Sprintf("%d to ", least)
 	}
-	return line + plural(most, "column") + s.bounds(o)
+	return line + Plural(most, "column") + s.bounds(o)
 }
 
 // bounds says what else limits the keys that were looked for.
@@ -125,7 +125,7 @@ func (s Subject) bounds(o *job.Outcome) string {
 		text += fmt.Sprintf(", within --max-size %d", s.Request.MaxSize)
 	}
 	if s.Request.Tolerance != "" {
-		text += ", with at most " + plural(o.Tolerance, "row") + " removed"
+		text += ", with at most " + Plural(o.Tolerance, "row") + " removed"
 	}
 	if !o.Complete {
 		text += ", so far"
@@ -143,7 +143,7 @@ func (s Subject) whyNone(o *job.Outcome) []string {
 		scope += " in use"
 	}
 	lines := []string{
-		"0 minimal keys" + s.bounds(o) + ": the table has " + plural(d.Rows, "duplicate row"),
+		"0 minimal keys" + s.bounds(o) + ": the table has " + Plural(d.Rows, "duplicate row"),
 		"  " + s.Place(int(min(d.Pair[0], d.Pair[1])), int(max(d.Pair[0], d.Pair[1]))) + " agree in " + scope,
 	}
 	if d.WholeRows && !s.Request.DistinctRows {
@@ -153,19 +153,22 @@ func (s Subject) whyNone(o *job.Outcome) []string {
 }
 
 // Place names two rows as the input numbers them.
-func (s Subject) Place(a, b int) string {
+func (s Subject) Place(a, b int) string { return s.PlaceOf(a) + " and " + s.PlaceOf(b) }
+
+// PlaceOf names a row as the input numbers it.
+func (s Subject) PlaceOf(row int) string {
 	unit := "line"
-	if len(s.Sources) > 0 && (s.Sources[0].Format == input.Parquet || s.Sources[0].Format == input.Workbook) {
-		unit = "row"
+	if len(s.Sources) > 0 {
+		if format := cmp.Or(s.Sources[0].PreparedFrom, s.Sources[0].Format); format == input.Parquet || format == input.Workbook {
+			unit = "row"
+		}
 	}
 	origins := &s.Table.Origins
-	fileA, lineA := origins.Of(a)
-	fileB, lineB := origins.Of(b)
+	file, line := origins.Of(row)
 	if len(origins.Files) == 1 {
-		return fmt.Sprintf("%s %d and %s %d", unit, lineA, unit, lineB)
+		return fmt.Sprintf("%s %d", unit, line)
 	}
-	return fmt.Sprintf("%s %d of %s and %s %d of %s",
-		unit, lineA, displayName(origins.Files[fileA]), unit, lineB, displayName(origins.Files[fileB]))
+	return fmt.Sprintf("%s %d of %s", unit, line, displayName(origins.Files[file]))
 }
 
 // some lists columns as a flag would take them, unless they are too many to read.
@@ -179,6 +182,7 @@ func (s Subject) some(positions []int) string {
 	return text.String()
 }
 
-func plural(n int, noun string) string {
+// Plural returns a number with its noun, as in "1,200 rows".
+func Plural(n int, noun string) string {
 	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
 }

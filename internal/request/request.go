@@ -55,6 +55,8 @@ func (r Request) Job(load Loader) (job.Job, error) {
 		}
 		j.Tolerance = &tolerance
 	}
+	known := new(job.Known) // a prepared table fills it
+	j.Known = known
 	j.Load = func(ctx context.Context) (*encode.Table, encode.Choice, error) {
 		options := r.Input
 		options.Select = r.toCode
@@ -63,6 +65,10 @@ func (r Request) Job(load Loader) (job.Job, error) {
 			return nil, encode.Choice{}, err
 		}
 		choice, err := r.Choice(loaded.Table.Names)
+		choice.Nulls = loaded.NullRule(r.Nulls)
+		if r.Tolerance == "" {
+			*known = loaded.Known(choice.Nulls)
+		}
 		return loaded.Table, choice, err
 	}
 	return j, nil
