@@ -26,8 +26,9 @@ type content struct {
 	*bufio.Reader
 	file *file
 	head []byte
-	// packed says that the content is no longer the file's own bytes.
-	packed bool
+	// changed says that the content is not just the file's bytes from offset on.
+	changed bool
+	offset  int64
 	// failure is the first error of unpacking. It outranks what a reader
 	// makes of the broken content.
 	failure  atomic.Pointer[error]
@@ -83,7 +84,7 @@ func unpack(f *file) (*content, error) {
 const maxZstdWindow = 1 << 31
 
 func (c *content) fromArchive(kind string, r io.Reader) error {
-	c.packed = true
+	c.changed = true
 	return c.from(readerFunc(func(p []byte) (int, error) {
 		n, err := r.Read(p)
 		if err != nil && err != io.EOF {
@@ -116,12 +117,13 @@ func (c *content) decode(name string) error {
 	}
 	if c.startsWith("\xef\xbb\xbf") {
 		_, _ = c.Discard(3) // cannot fail: the head is buffered
-		c.head = c.head[3:]
+		c.head, c.offset = c.head[3:], 3
 		return nil
 	}
 	if decoder == transform.Nop && !c.startsWith("\xff\xfe") && !c.startsWith("\xfe\xff") {
 		return nil
 	}
+	c.changed = true
 	decoded := transform.NewReader(c.Reader, unicode.BOMOverride(decoder))
 	return c.from(readerFunc(func(p []byte) (int, error) {
 		n, err := decoded.Read(p)
@@ -150,11 +152,21 @@ func decoderFor(name string) (transform.Transformer, error) {
 	return encoding.NewDecoder(), nil
 }
 
+// text returns the content, as an *io.SectionReader if it is a stretch of a
+// regular file, which threads can then read side by side.
+func (c *content) text() io.Reader {
+	if c.file.regular == nil || c.changed {
+		return c.Reader
+	}
+	c.file.meter.done.Store(c.file.before + c.offset)
+	return io.NewSectionReader(c.file, c.offset, c.file.regular.Size()-c.offset)
+}
+
 // whole returns the content for a format that is read at any offset. A pipe or
 // an archive is taken into memory.
 func (c *content) whole() (*io.SectionReader, error) {
-	if c.file.regular != nil && !c.packed {
-		return io.NewSectionReader(c.file, 0, c.file.regular.Size()), nil
+	if section, ok := c.text().(*io.SectionReader); ok {
+		return section, nil
 	}
 	data, err := io.ReadAll(c)
 	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), err

@@ -87,6 +87,7 @@ type file struct {
 	ctx    context.Context
 	name   string
 	meter  *meter
+	before int64 // on the meter
 	stream io.Reader
 	// regular is set if the file can be read at any offset.
 	regular *io.SectionReader
@@ -96,7 +97,7 @@ type file struct {
 
 // open returns a file that stays open until the context ends.
 func (l *loader) open(ctx context.Context, path string) (*file, error) {
-	f := &file{ctx: ctx, name: displayName(path), meter: &l.meter, stream: l.Stdin}
+	f := &file{ctx: ctx, name: displayName(path), meter: &l.meter, before: l.meter.done.Load(), stream: l.Stdin}
 	if path != stdinPath {
 		opened, err := os.Open(path)
 		if err != nil {
@@ -104,19 +105,33 @@ func (l *loader) open(ctx context.Context, path string) (*file, error) {
 		}
 		context.AfterFunc(ctx, func() { _ = opened.Close() })
 		f.stream = opened
-		if info, err := opened.Stat(); err == nil && info.Mode().IsRegular() {
-			f.regular = io.NewSectionReader(opened, 0, info.Size())
-		}
 	} else if f.stream == nil {
 		f.stream = os.Stdin
 	}
-	if f.regular == nil {
+	if f.regular = regularRest(f.stream); f.regular == nil {
 		f.stream = interruptible(ctx, f.stream)
 	}
 	if l.Hash {
 		f.startHash()
 	}
 	return f, nil
+}
+
+// regularRest returns the unread part of r if that is a regular file of known size, or nil.
+func regularRest(r io.Reader) *io.SectionReader {
+	opened, ok := r.(*os.File)
+	if !ok {
+		return nil
+	}
+	info, err := opened.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	at, err := opened.Seek(0, io.SeekCurrent)
+	if err != nil || at >= info.Size() {
+		return nil
+	}
+	return io.NewSectionReader(opened, at, info.Size()-at)
 }
 
 // interruptible returns a reader that stops waiting for r when the context ends.

@@ -2,10 +2,9 @@ package input
 
 import (
 	"context"
-	"encoding/csv"
 	"fmt"
 
-	"hitucc/encode"
+	"hitucc/internal/delimited"
 	"hitucc/internal/fault"
 	"hitucc/internal/input/jsonl"
 	"hitucc/internal/input/parquetfile"
@@ -93,13 +92,17 @@ func (l *loader) recognise(c *content, path string) (string, error) {
 
 func (l *loader) readDelimited(ctx context.Context, c *content) (delimiter byte, err error) {
 	name := c.file.name
-	records, err := csv.NewReader(c).ReadAll()
-	if err != nil || len(records) == 0 {
-		return 0, fault.Inputf("%s is empty or no CSV: %v", name, err)
+	table, info, err := delimited.Read(ctx, c.text(), name, delimited.Options{
+		Delimiter: l.Delimiter, Quote: l.Quote, Escape: l.Escape, NoQuote: l.NoQuote, NoHeader: l.NoHeader,
+		SkipBadRows: l.SkipBadRows, KeepEmptyRows: l.KeepEmptyRows, SkipRows: l.SkipRows, Threads: l.Threads,
+		Header:   func(raw []string) ([]string, []bool, error) { return l.layout.header(name, raw) },
+		Progress: func(int64) { l.meter.tell() },
+	})
+	if err != nil {
+		return 0, err
 	}
-	table := encode.FromRecords(records[0], records[1:])
-	table.Origins.Files[0] = name
-	return ',', l.addWhole(table, name)
+	l.Notices = append(l.Notices, info.Notices...)
+	return info.Delimiter, l.add(table, name)
 }
 
 func (l *loader) readParquet(ctx context.Context, c *content) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"strings"
+	"unicode"
 
 	"hitucc/internal/fault"
 	"hitucc/internal/prepared"
@@ -36,7 +37,7 @@ var foreign = []struct {
 // binaryFormat returns the format that the first bytes announce, or "" for none.
 func (c *content) binaryFormat() (string, error) {
 	switch {
-	case c.startsWith("PAR1") && len(c.head) > 4 && isControl(c.head[4]): // a column may be called PAR1
+	case c.startsWith("PAR1") && len(c.head) > 4 && c.head[4] < ' ' && !unicode.IsSpace(rune(c.head[4])): // a column may be called PAR1
 		return Parquet, nil
 	case c.startsWith("PK\x03\x04"):
 		return Workbook, nil
@@ -54,9 +55,6 @@ func (c *content) binaryFormat() (string, error) {
 // textFormat returns the format of decoded content. A delimiter, if the user
 // gave one, says that it is delimited.
 func (c *content) textFormat(path string, delimiter byte) (string, error) {
-	if looksBinary(c.head, delimiter) {
-		return "", fault.Inputf("%s is a binary file, not delimited text, JSON Lines, Parquet or xlsx; if it is UTF-16 without a byte order mark, give --encoding utf-16le or utf-16be", c.file.name)
-	}
 	start := bytes.TrimSpace(c.head)
 	lower := strings.ToLower(string(start[:min(len(start), 16)]))
 	switch {
@@ -68,27 +66,6 @@ func (c *content) textFormat(path string, delimiter byte) (string, error) {
 		return "", fault.Inputf("%s is an HTML or XML document; export the table as CSV or xlsx", c.file.name)
 	}
 	return Delimited, nil
-}
-
-// isControl reports whether a byte is one that text does not normally hold.
-func isControl(b byte) bool {
-	return b < '\t' || '\r' < b && b < 0x1a
-}
-
-// looksBinary allows a stray control byte in a value. It allows no NUL in the
-// first line, nor control bytes nearly as dense as in random data, where they are 8%.
-func looksBinary(head []byte, delimiter byte) bool {
-	controls, firstLine := 0, true
-	for _, b := range head {
-		if b == 0 && firstLine {
-			return true
-		}
-		firstLine = firstLine && b != '\n' && b != '\r'
-		if isControl(b) && (b != delimiter || b == 0) {
-			controls++
-		}
-	}
-	return controls >= 8 && controls > len(head)/25
 }
 
 // looksJSON reports whether text opens with a JSON object, an array of them, or,
