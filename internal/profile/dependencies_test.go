@@ -1,0 +1,78 @@
+package profile
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// wantedDependency says by brute force whether the report must or may hold from → to.
+func wantedDependency(n numbers, from []int, to int) (must, may bool) {
+	rows, broken := len(n[0]), n.broken(from, to)
+	distinct := n.distinct(from)
+	may = distinct < rows && broken <= min(rows-distinct, n.broken(nil, to))/nearOneIn
+	if len(from) == 1 {
+		return may, may
+	}
+	for i := range from {
+		may = may && n.broken(slices.Delete(slices.Clone(from), i, i+1), to) > partFactor*broken
+	}
+	return may && broken == 0 && distinct <= rows/2, may
+}
+
+func TestDependenciesAgainstBruteForce(t *testing.T) {
+	var single, several, near int
+	for seed := range seeds(60) {
+		r := rand.New(rand.NewPCG(4, uint64(seed)))
+		n := related(r, 2+r.IntN(1200), 3+r.IntN(4))
+		names := n.names()
+		report := analyze(t, n.table(names), Options{Budget: DefaultBudget})
+		found := map[string]bool{}
+		for _, d := range report.Dependencies {
+			from, to := positionsOf(names, d.From), slices.Index(names, d.To)
+			_, may := wantedDependency(n, from, to)
+			if !may || found[fmt.Sprint(from, to)] || d.BrokenBy != n.broken(from, to) || d.TestedBy != len(n[0])-n.distinct(from) {
+				t.Errorf("seed %d: %+v is wrong, or is there twice", seed, d)
+			}
+			found[fmt.Sprint(from, to)] = true
+			near += min(d.BrokenBy, 1)
+		}
+		for _, from := range allQueries(len(n))[1:] {
+			for to := range n {
+				left := func(c int) bool { return report.Columns[c].Constant || report.Columns[c].TwinOf != "" }
+				if slices.Contains(from, to) || left(to) || slices.ContainsFunc(from, left) || len(from) > 2 {
+					continue
+				}
+				if must, _ := wantedDependency(n, from, to); must {
+					if !found[fmt.Sprint(from, to)] {
+						t.Errorf("seed %d: %v → %d is missing", seed, from, to)
+					}
+					single, several = single+2-len(from), several+len(from)-1
+				}
+			}
+		}
+	}
+	if single == 0 || several == 0 || near == 0 {
+		t.Errorf("the tables had %d dependencies on one column, %d on two and %d near ones", single, several, near)
+	}
+}
+
+func TestHierarchiesAndComposites(t *testing.T) {
+	names := []string{"id", "quarter", "day", "half", "month", "day_of_month"}
+	n := make(numbers, len(names))
+	for row := range 3600 {
+		day := row % 360
+		for c, value := range []int{row, day / 90, day, day / 180, day / 30, day % 30} {
+			n[c] = append(n[c], value)
+		}
+	}
+	r := analyze(t, n.table(names), Options{Budget: DefaultBudget})
+	if got, want := fmt.Sprint(r.Hierarchies), "[[day month quarter half]]"; got != want {
+		t.Errorf("hierarchies: %s, want %s", got, want)
+	}
+	want := "[{[quarter] [half] 3596} {[month] [quarter] 3588} {[day] [month day_of_month] 3240} {[month day_of_month] [day] 3240}]"
+	if got := fmt.Sprint(r.Rules()); got != want {
+		t.Errorf("rules: %s, want %s", got, want)
+	}
+}

@@ -1,0 +1,86 @@
+package profile
+
+import (
+	"cmp"
+	"slices"
+)
+
+// brokenRows maps the key of a from, and then a to, to the rows that break that dependency.
+type brokenRows map[string]map[int]int
+
+// implies reports whether a dependency follows from two others by way of one
+// column: an exact one from two exact ones, a near one from one of each. Since
+// twins are folded, exact ones form no cycle, so those not implied give the rest.
+func (b brokenRows) implies(f dependency) bool {
+	for via, first := range b[f.from.key()] {
+		second, ok := b[combination{via}.key()][f.to]
+		if ok && min(first, second) == 0 && (f.broken > 0 || first+second == 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// list returns the dependencies by name: those from the fewest columns first,
+// and among them those that the most rows put to the test.
+func (d *dependencies) list(names []string) []Dependency {
+	slices.SortFunc(d.found, func(a, b dependency) int {
+		return cmp.Or(cmp.Compare(len(a.from), len(b.from)), cmp.Compare(b.tested, a.tested),
+			slices.Compare(a.from, b.from), cmp.Compare(a.broken, b.broken), cmp.Compare(a.to, b.to))
+	})
+	broken := brokenRows{}
+	for _, f := range d.found {
+		if broken[f.from.key()] == nil {
+			broken[f.from.key()] = map[int]int{}
+		}
+		broken[f.from.key()][f.to] = f.broken
+	}
+	list := make([]Dependency, len(d.found))
+	for i, f := range d.found {
+		list[i] = Dependency{From: pick(names, f.from), To: names[f.to], BrokenBy: f.broken, TestedBy: f.tested, Implied: broken.implies(f)}
+	}
+	return list
+}
+
+// hierarchies returns the longest chain from each column that is on no longer one.
+func (d *dependencies) hierarchies(names []string) [][]string {
+	// A column determines only columns with fewer values, so those come first.
+	var order []int
+	for i := range d.columns {
+		if float64(d.columns[i].Distinct) <= nearlyKey*float64(d.rows) {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(d.columns[a].Distinct, d.columns[b].Distinct) })
+	chains := make([][]int, len(d.columns))
+	for _, column := range order {
+		var longest []int
+		for next := range d.determines[column].EachSet() {
+			if len(chains[next]) > len(longest) {
+				longest = chains[next]
+			}
+		}
+		chains[column] = append([]int{column}, longest...)
+	}
+	slices.SortStableFunc(chains, func(a, b []int) int { return cmp.Compare(len(b), len(a)) })
+
+	hierarchies := [][]string{}
+	shown := make([]bool, len(d.columns))
+	for _, chain := range chains {
+		if len(chain) > 1 && !shown[chain[0]] {
+			hierarchies = append(hierarchies, pick(names, chain))
+			for _, column := range chain {
+				shown[column] = true
+			}
+		}
+	}
+	return hierarchies
+}
+
+func pick(names []string, indexes []int) []string {
+	picked := make([]string, len(indexes))
+	for i, index := range indexes {
+		picked[i] = names[index]
+	}
+	return picked
+}
