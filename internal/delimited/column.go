@@ -7,6 +7,8 @@ package delimited
 // comparisons: a value gets a code only if its bytes equal that code's text.
 
 import (
+	"slices"
+
 	"hitucc/encode"
 	"hitucc/internal/codes"
 )
@@ -210,6 +212,6 @@ func (c *column) finish(rows int) encode.Column {
 			count--
 		}
 	}
-	values := encode.ValuesOf(c.text[:c.offsets[count]], c.offsets[1:count+1])
+	values := encode.ValuesOf(slices.Clip(c.text[:c.offsets[count]]), slices.Clip(c.offsets[1:count+1]))
 	return encode.Column{Position: c.position, Codes: vector, Values: values, Null: encode.NoNull}
 }

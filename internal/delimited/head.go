@@ -3,7 +3,6 @@ package delimited
 import (
 	"bytes"
 	"context"
-	"errors"
 	"io"
 	"regexp"
 
@@ -51,7 +50,7 @@ func (h *head) need(size int) error {
 	h.text = reserve(h.text, more+1)
 	n, err := fill(h.reader, h.text[len(h.text):len(h.text)+more])
 	h.text = h.text[:len(h.text)+n]
-	if h.ended = errors.Is(err, io.EOF); err != nil && !h.ended {
+	if h.ended = isEnd(err); err != nil && !h.ended {
 		return readFailure(h.name, err)
 	}
 	if h.ended && len(h.text) > 0 && !isLineEnd(h.text[len(h.text)-1]) {
@@ -146,9 +145,9 @@ func (h *head) readLayout(o Options, maxRowBytes int) (*layout, error) {
 	return shape, nil
 }
 
-// sample reads the first rows in each dialect. It reads on until one has a whole row,
-// or all have failed.
+// sample reads the first rows in each dialect. It reads on until each has a whole row or has failed.
 func (h *head) sample(dialects []*dialect, o Options) ([]*reading, error) {
+	var scratch fieldList
 	for size := leastSample; ; size *= 2 {
 		if err := h.need(size); err != nil {
 			return nil, err
@@ -162,21 +161,21 @@ func (h *head) sample(dialects []*dialect, o Options) ([]*reading, error) {
 			continue
 		}
 		var readings []*reading
-		hasRow, failed := false, true
+		settled := true
 		for _, d := range dialects {
-			r := newReading(d, text, h.line, h.ended)
+			r := newReading(d, text, h.line, h.ended, &scratch)
 			readings = append(readings, r)
-			hasRow, failed = hasRow || len(r.rows) > 0, failed && r.failed
+			settled = settled && (len(r.rows) > 0 || r.failed)
 		}
-		switch blank := !hasRow && readings[0].stop.status == rowComplete; {
-		case hasRow || failed:
+		switch blank := len(readings[0].rows) == 0 && readings[0].stop.status == rowComplete; {
+		case settled:
 			return readings, nil
+		case readings[0].blanks == sampleBlanks || size > max(dialects[0].maxRowBytes, mostSample):
+			return nil, fault.Inputf("%s has no whole row near its start; pass over blank lines with --skip-rows", h.name)
 		case blank && h.ended && o.SkipRows > 0:
 			return nil, fault.Inputf("%s is empty after the %s that --skip-rows drops; give a smaller number", h.name, counted(o.SkipRows, "line"))
 		case blank && h.ended:
 			return nil, fault.Inputf("%s is empty; a table needs at least one line of text", h.name)
-		case size > dialects[0].maxRowBytes && size > mostSample:
-			return nil, fault.Inputf("%s starts with more than %d MiB of blank lines; pass over them with --skip-rows", h.name, size>>21)
 		}
 	}
 }

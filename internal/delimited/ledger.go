@@ -26,7 +26,7 @@ type ledger struct {
 	unfinished []byte
 	retryAt    int
 
-	filledRows int     // up to the last that is more than bare separators
+	filledRows int     // above the bare rows that end the text so far
 	dropped    misfits // by SkipBadRows
 	trailing   misfits // bare, and with no filled row below them so far
 }
@@ -108,6 +108,7 @@ func (l *ledger) judgeRows(c *chunk) error {
 		m.line += l.line
 		l.trailing.add(misfits{count: 1, first: m})
 		if atFault {
+			l.filledRows = max(l.filledRows, m.before)
 			if err := l.blameTrailing(); err != nil {
 				return err
 			}

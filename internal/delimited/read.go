@@ -67,6 +67,11 @@ func read(ctx context.Context, r io.Reader, name string, o Options, tune tuning)
 	if err != nil {
 		return nil, Info{}, err
 	}
+	return readRows(&top, shape, o, tune)
+}
+
+// readRows codes what follows the header.
+func readRows(top *head, shape *layout, o Options, tune tuning) (_ *encode.Table, _ Info, err error) {
 	table := &encode.Table{Names: shape.header}
 	var wanted []bool
 	if o.Header != nil {
@@ -75,9 +80,9 @@ func read(ctx context.Context, r io.Reader, name string, o Options, tune tuning)
 		}
 	}
 
-	source := newSource(&top, shape, tune.chunkBytes)
+	source := newSource(top, shape, tune.chunkBytes)
 	scanner := &scanner{dialect: shape.dialect, columns: len(shape.header), stride: source.stride(), kernels: tune.kernels}
-	ledger := &ledger{name: name, options: o, scanner: scanner, maxRows: tune.maxRows, line: top.line, bytes: top.offset}
+	ledger := &ledger{name: top.name, options: o, scanner: scanner, maxRows: tune.maxRows, line: top.line, bytes: top.offset}
 	memory := new(arena)
 	var columns []*column
 	for position := range shape.header {
@@ -85,7 +90,7 @@ func read(ctx context.Context, r io.Reader, name string, o Options, tune tuning)
 			columns = append(columns, newColumn(position, memory, &tune.kernels))
 		}
 	}
-	if err := newPipeline(source, scanner, ledger, columns, max(1, o.Threads)).run(ctx); err != nil {
+	if err := newPipeline(source, scanner, ledger, columns, max(1, o.Threads)).run(top.ctx); err != nil {
 		return nil, Info{}, err
 	}
 
@@ -106,6 +111,11 @@ func readFailure(name string, err error) error {
 		return err
 	}
 	return fault.Inputf("%s: cannot read it to the end: %w", name, err)
+}
+
+// isEnd reports whether a reader has come to its proper end. An error that only wraps io.EOF is a failure.
+func isEnd(err error) bool {
+	return err == io.EOF //nolint:errorlint // see above
 }
 
 // fill reads until dst is full or r fails. Unlike io.ReadFull it tells the end of

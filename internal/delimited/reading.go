@@ -2,18 +2,23 @@ package delimited
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 )
 
-// sampleRows bounds the rows from which separator and header are judged.
-const sampleRows = 200
+// These bound the lines from which separator and header are judged.
+const (
+	sampleRows   = 200
+	sampleBlanks = 100_000
+)
 
 // reading is the first rows of a file as one dialect reads them, without blank lines.
 type reading struct {
 	*dialect
 	fieldList
 	rows   []sampleRow
+	blanks int
 	stray  bool // some quote stands inside an unquoted field
 	failed bool // the row after rows is an error
 
@@ -27,11 +32,12 @@ type sampleRow struct {
 	before    int // the index in seps before its first field
 }
 
-func newReading(d *dialect, text []byte, line int, ended bool) *reading {
+func newReading(d *dialect, text []byte, line int, ended bool, scratch *fieldList) *reading {
 	r := &reading{dialect: d}
-	for at := 0; at < len(text) && len(r.rows) < sampleRows; {
-		before, used := len(r.seps), len(r.text)
-		row := d.parseRow(text[at:], &r.fieldList)
+	scratch.text, scratch.seps = reserve(scratch.text[:0], len(text)), scratch.seps[:0]
+	var whole fieldList // the part of scratch that holds rows
+	for at := 0; at < len(text) && len(r.rows) < sampleRows && r.blanks < sampleBlanks; {
+		row := d.parseRow(text[at:], scratch)
 		if row.status != rowComplete {
 			r.stop, r.stopLine, r.failed = row, line, ended || row.status != rowUnfinished
 			break
@@ -40,13 +46,16 @@ func newReading(d *dialect, text []byte, line int, ended bool) *reading {
 		at += row.next
 		row.next = at
 		if blank {
-			r.seps, r.text = r.seps[:before], r.text[:used]
+			r.blanks++
+			scratch.text, scratch.seps = scratch.text[:len(whole.text)], scratch.seps[:len(whole.seps)]
 		} else {
-			r.rows = append(r.rows, sampleRow{parsedRow: row, line: line, before: before})
+			r.rows = append(r.rows, sampleRow{parsedRow: row, line: line, before: len(whole.seps)})
+			whole = *scratch
 		}
 		r.stray = r.stray || row.stray
 		line += 1 + row.breaks
 	}
+	r.text, r.seps = slices.Clone(whole.text), slices.Clone(whole.seps)
 	return r
 }
 
@@ -100,8 +109,8 @@ func (r *reading) belowTitle() int {
 	// The more the rows above could be a table of their own, the more it takes to doubt that.
 	enough := min(start, 10)
 	if top := r.rows[0].fields; top > 1 && counts[top] > 1 {
-		enough = 10
-	} else if top > width {
+		enough = min(2*start, 10)
+	} else if top > 1 {
 		enough = 2
 	}
 	if counts[width] < enough || r.agreement(start) < 0.75 {
@@ -125,11 +134,13 @@ func (r *reading) belowPaddedTitle() int {
 			header, headerCells, headerReach = row, cells, reach
 		}
 	}
-	if header == 0 || headerCells < 2 || 2*headerCells <= headerReach || titleCells > 1 && 2*titleCells >= headerCells {
+	if header == 0 || headerCells < 2 || 2*headerCells <= headerReach {
 		return 0
 	}
 	cellsAbove, _ := filledCells(r.values(header - 1))
-	if setApart := header > 1 && cellsAbove == 0; setApart || looksLikeNames(r.values(header)) {
+	setApart := header > 1 && cellsAbove == 0
+	sparse := titleCells <= 1 || 2*titleCells < headerCells
+	if setApart || sparse && looksLikeNames(r.values(header)) {
 		return header
 	}
 	return 0

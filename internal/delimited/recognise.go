@@ -40,7 +40,7 @@ func recognise(name string, readings []*reading, o Options) (chosen *reading, no
 		}
 	}
 	if len(chosen.rows) == 0 {
-		return nil, nil, chosen.firstRowFailure(name)
+		return nil, nil, fmt.Errorf("%w; if the line is a title, pass over it with --skip-rows", chosen.failure(name, chosen.stopLine, chosen.stop))
 	}
 	if !chosen.splitsHeader() || chosen.agreement(0) < 1 {
 		if err := refuseTitle(name, chosen, readings); err != nil {
@@ -64,13 +64,6 @@ func recognise(name string, readings []*reading, o Options) (chosen *reading, no
 			name, first, named, chosen.rows[0].fields))
 	}
 	return chosen, notices, nil
-}
-
-func (r *reading) firstRowFailure(name string) error {
-	if !r.failed {
-		return fault.Inputf("%s: cannot tell the separator from line %d; name it with --delimiter", name, r.stopLine)
-	}
-	return fmt.Errorf("%w; if the line is a title, pass over it with --skip-rows", r.failure(name, r.stopLine, r.stop))
 }
 
 // pickSeparator returns the reading whose separator best splits header and rows alike,

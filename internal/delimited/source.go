@@ -2,7 +2,6 @@ package delimited
 
 import (
 	"bytes"
-	"errors"
 	"io"
 )
 
@@ -70,7 +69,7 @@ func (s *source) load(c *chunk, k int) {
 		s.tail = append(s.tail[:0], text[max(0, n-s.overlap):n]...)
 	}
 	text = text[:n]
-	if c.final = errors.Is(c.err, io.EOF); c.final {
+	if c.final = isEnd(c.err); c.final {
 		c.err = nil
 		if n > 0 && !isLineEnd(text[n-1]) {
 			text = append(text, '\n')
