@@ -1,0 +1,111 @@
+package check
+
+// A near-key need not hit the difference set of any row pair. But it cannot lie
+// within a combination that fails, so it must hit that one's complement. A failed
+// candidate is grown until no column can be added without passing, and the
+// complement is learnt. Such a set has no pair of rows.
+
+import (
+	"encoding/binary"
+	"slices"
+	"sync"
+
+	"hitucc/internal/diffset"
+	"hitucc/internal/groups"
+)
+
+// mostConfirmed bounds a Confirmed to some tens of megabytes.
+const mostConfirmed = 1 << 19
+
+// Confirmed remembers a rank's near-keys with their excess, because every round
+// finds them again. It only saves checks. The zero value is empty.
+type Confirmed struct {
+	mu     sync.RWMutex
+	excess map[string]int
+}
+
+// Near checks that candidates are unique but for so many rows, for one goroutine.
+type Near struct {
+	trail
+	lessons
+	tolerance int
+	confirmed *Confirmed
+	set       []uint64
+	name      []byte
+	grown     [2]groups.Groups
+}
+
+// NewNear returns a checker. Begin must be called before each round.
+func NewNear(t *Table, tolerance int, confirmed *Confirmed) *Near {
+	set := make([]uint64, diffset.WordsFor(len(t.columns)))
+	return &Near{trail: trail{Table: t}, tolerance: tolerance, confirmed: confirmed, set: set}
+}
+
+// Begin starts a round whose candidates come from the known sets.
+func (n *Near) Begin(known *diffset.List) { n.begin(known) }
+
+// Check reports whether the columns' excess is within the tolerance.
+func (n *Near) Check(path []int) bool {
+	n.checks++
+	n.setToComplement(path)
+	if n.learnt.Covers(n.set) {
+		return false
+	}
+	if n.Excess(path) <= n.tolerance {
+		return true
+	}
+	// Columns come with the most values first, which shrinks the groups soonest.
+	failing, spare := n.groupsOf(path), 0
+	for _, column := range diffset.AppendColumns(nil, n.set) {
+		if n.refiner.Excess(failing, &n.columns[column], n.tolerance) > n.tolerance {
+			n.refiner.Refine(&n.grown[spare], failing, &n.columns[column])
+			failing, spare = &n.grown[spare], 1-spare
+			diffset.Remove(n.set, column)
+		}
+	}
+	n.learn(n.set, diffset.Pair{})
+	return false
+}
+
+func (n *Near) setToComplement(path []int) {
+	clear(n.set)
+	for column := range n.columns {
+		diffset.Add(n.set, column)
+	}
+	for _, column := range path {
+		diffset.Remove(n.set, column)
+	}
+}
+
+// Excess returns rows − distinct for the columns, or some number above the tolerance.
+func (n *Near) Excess(path []int) int {
+	n.name = n.name[:0]
+	for _, column := range slices.Sorted(slices.Values(path)) {
+		n.name = binary.AppendUvarint(n.name, uint64(column))
+	}
+	c := n.confirmed
+	c.mu.RLock()
+	excess, ok := c.excess[string(n.name)]
+	c.mu.RUnlock()
+	if ok {
+		return excess
+	}
+	if excess = n.excess(path, n.tolerance); excess <= n.tolerance {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.excess == nil {
+			c.excess = map[string]int{}
+		}
+		if len(c.excess) < mostConfirmed {
+			c.excess[string(n.name)] = excess
+		}
+	}
+	return excess
+}
+
+// Enough reports that the round had better be cut short.
+func (n *Near) Enough() bool { return n.outgrown(closedGrowth) }
+
+// Learnt returns this round's new sets. One failing combination says nothing
+// of the others around a candidate, so a round that learnt any is not closed.
+func (n *Near) Learnt() (*diffset.List, bool) { return n.learnt, n.learnt.Len() == 0 }

@@ -1,0 +1,71 @@
+package phase2
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"hitucc/collective"
+)
+
+// A mailbox is a few tasks from the old ends of a rank's deques, laid out in its
+// window so that a thief can take them while the rank computes.
+//
+// Swap is the only atomic operation, because compare-and-swap crashes some
+// MPIs. The owner puts the tasks and then swaps their number into countWord.
+// Whoever swaps a number out of there, thief or owner, has the tasks. A thief
+// then gets them and swaps 1 into receiptWord; until the owner has seen that, it
+// leaves the tasks alone and answers for them.
+type mailbox struct {
+	comm   *collective.Comm
+	window *collective.Window
+	words  int    // of a set
+	lent   []Task // what the owner answers for
+}
+
+const (
+	countWord = iota
+	receiptWord
+	firstTaskWord
+
+	mailboxTasks = 8
+)
+
+func newMailbox(c *collective.Comm, words int) *mailbox {
+	return &mailbox{comm: c, window: c.NewWindow(firstTaskWord + mailboxTasks*2*words), words: words}
+}
+
+// offer fills the mailbox, which must have nothing lent.
+func (m *mailbox) offer(tasks []Task) {
+	m.lent = tasks
+	m.window.Put(m.comm.Rank(), firstTaskWord, slices.Concat(tasks...))
+	m.window.Swap(m.comm.Rank(), countWord, uint64(len(tasks)))
+}
+
+// free reports that nothing is lent, after looking for a thief's receipt.
+func (m *mailbox) free() bool {
+	if m.lent != nil && m.window.Swap(m.comm.Rank(), receiptWord, 0) != 0 {
+		m.lent = nil
+	}
+	return m.lent == nil
+}
+
+// reclaim returns the offered tasks, unless a thief was first.
+func (m *mailbox) reclaim() (tasks []Task) {
+	if m.lent != nil && m.window.Swap(m.comm.Rank(), countWord, 0) != 0 {
+		tasks, m.lent = m.lent, nil
+	}
+	return tasks
+}
+
+// steal tries the mailbox of one random other rank.
+func (m *mailbox) steal() []Task {
+	victim := (m.comm.Rank() + 1 + rand.IntN(m.comm.Size()-1)) % m.comm.Size()
+	count := int(m.window.Swap(victim, countWord, 0))
+	if count == 0 {
+		return nil
+	}
+	flat := make([]uint64, count*2*m.words)
+	m.window.Get(victim, firstTaskWord, flat)
+	m.window.Swap(victim, receiptWord, 1)
+	return tasksOf(flat, m.words)
+}

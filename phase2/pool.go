@@ -1,0 +1,195 @@
+package phase2
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// The nodes that a worker visits between looks at the pool.
+const (
+	strideUnchecked = 256
+	strideChecked   = 1 // a check can take milliseconds
+)
+
+// pool is the workers of one rank and the tasks that lie between them. A worker
+// without a task waits here, and the first busy one to notice gives up the old
+// end of its deque. So the deques need no locks.
+type pool struct {
+	round   *Round
+	deliver func(chunk []uint64) // nil if keys are only counted
+	changed chan struct{}        // tells the rank's communicating goroutine to look
+
+	mu      sync.Mutex
+	offered sync.Cond
+	tasks   []Task
+	waiting int // workers without a task
+	exited  int
+	bounded bool
+	reserve int // tasks wanted for other ranks
+
+	hungry, stopped, cut atomic.Bool
+	nodes, keys          atomic.Int64
+}
+
+func newPool(r *Round, tasks []Task) *pool {
+	p := &pool{round: r, deliver: r.Collect, changed: make(chan struct{}, 1), tasks: slices.Clone(tasks)}
+	p.offered.L = &p.mu
+	return p
+}
+
+func (p *pool) startWorkers() {
+	for _, worker := range p.round.Workers {
+		go p.work(worker)
+	}
+}
+
+// runAlone is a round without other ranks.
+func (p *pool) runAlone() {
+	p.startWorkers()
+	tick := time.NewTicker(50 * time.Millisecond)
+	defer tick.Stop()
+	for !p.finished() {
+		if p.idle() {
+			p.stop()
+		}
+		select {
+		case <-p.changed:
+		case <-tick.C:
+			if p.round.Progress != nil {
+				p.round.Progress(p.nodes.Load(), p.keys.Load())
+			}
+		}
+	}
+}
+
+func (p *pool) work(worker Worker) {
+	var counted int64
+	out := &findings{checker: worker.Checker, deliver: func(chunk []uint64) {
+		count := worker.Count(chunk)
+		p.keys.Add(count - counted)
+		counted = count
+		if p.deliver != nil {
+			p.deliver(chunk)
+		}
+	}}
+	stride := strideUnchecked
+	if worker.Checker != nil || p.round.Oracle {
+		stride = strideChecked
+	}
+	own := newDeque(p.round, out)
+	var open []Task
+	for task := p.await(); task != nil; task = p.await() {
+		own.start(task)
+		nodes := 1
+		for visited := 1; visited > 0 && !p.stopped.Load(); {
+			visited = own.work(stride)
+			if nodes += visited; nodes >= 4*strideUnchecked {
+				p.nodes.Add(int64(nodes))
+				nodes = 0
+			}
+			p.attend(worker, own)
+		}
+		p.nodes.Add(int64(nodes))
+		for task := own.give(); task != nil; task = own.give() {
+			open = append(open, task)
+		}
+		out.flush()
+	}
+	p.update(func() {
+		p.tasks = append(p.tasks, open...)
+		p.bounded = p.bounded || out.bounded
+		p.exited++
+	})
+	p.signal()
+}
+
+// attend stops the rank if there is a reason to, and feeds the hungry. It comes
+// after work, so that even a round that is paused from the start gets somewhere.
+func (p *pool) attend(worker Worker, own deque) {
+	switch {
+	case worker.Checker != nil && worker.Checker.Enough():
+		p.cut.Store(true)
+		p.stop()
+	case p.round.Pause():
+		p.stop()
+	case p.hungry.Load():
+		if task := own.give(); task != nil {
+			p.add(task)
+			p.signal()
+		}
+	}
+}
+
+// update changes the pool under its lock.
+func (p *pool) update(change func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	change()
+	p.hungry.Store(len(p.tasks) < p.waiting+p.reserve)
+}
+
+func (p *pool) signal() {
+	select {
+	case p.changed <- struct{}{}:
+	default:
+	}
+}
+
+// await returns a task for a worker, or nil once the pool is stopped.
+func (p *pool) await() (task Task) {
+	p.update(func() {
+		p.waiting++
+		for len(p.tasks) == 0 && !p.stopped.Load() {
+			p.hungry.Store(true)
+			if p.waiting == len(p.round.Workers) {
+				p.signal()
+			}
+			p.offered.Wait()
+		}
+		p.waiting--
+		if !p.stopped.Load() {
+			task, p.tasks = p.tasks[0], p.tasks[1:]
+		}
+	})
+	return task
+}
+
+func (p *pool) add(tasks ...Task) {
+	p.update(func() { p.tasks = append(p.tasks, tasks...) })
+	for range tasks {
+		p.offered.Signal()
+	}
+}
+
+// spare takes up to so many tasks that no worker waits for. If there are none,
+// it asks the workers to give some.
+func (p *pool) spare(most int) (tasks []Task) {
+	p.update(func() {
+		count := min(most, (len(p.tasks)-p.waiting+1)/2)
+		if p.reserve = 1; count > 0 {
+			tasks, p.tasks, p.reserve = p.tasks[:count:count], p.tasks[count:], 0
+		}
+	})
+	return tasks
+}
+
+// stop makes the workers put their open tasks back and exit.
+func (p *pool) stop() {
+	p.update(func() { p.stopped.Store(true) })
+	p.offered.Broadcast()
+}
+
+// idle reports that the rank has no task and its workers have passed on their
+// keys. Only add can end that.
+func (p *pool) idle() (idle bool) {
+	p.update(func() { idle = len(p.tasks) == 0 && p.waiting == len(p.round.Workers) })
+	return idle
+}
+
+// finished reports that all workers have exited.
+func (p *pool) finished() (finished bool) {
+	p.update(func() { finished = p.exited == len(p.round.Workers) })
+	return finished
+}

@@ -1,0 +1,138 @@
+// Package phase2 runs one round of the search for minimal hitting sets, over
+// the workers of all ranks. It is not an API: it may change in any release.
+package phase2
+
+import (
+	"hitucc/collective"
+	"hitucc/internal/diffset"
+)
+
+// Round is one search through the minimal hitting sets of Sets, which are the
+// candidates. Unless a field says otherwise, it is the same on all ranks.
+type Round struct {
+	Sets    *diffset.List
+	Oracle  bool // search with the extension oracle, not by MMCS
+	MaxSize int  // the most columns in a candidate; 0 means any
+	// Tasks, on rank 0, is the work to do: Root, or what a paused round left open.
+	Tasks []Task
+
+	Workers []Worker // of this rank
+	// Collect, unless nil, receives all ranks' keys on rank 0, in chunks of flat
+	// words that are valid during the call. Calls may overlap.
+	Collect func(chunk []uint64)
+	// Pause is polled by all workers. Once it is true on any rank, the round ends early.
+	Pause func() bool
+	// Progress, unless nil, gets the search nodes and the keys of all ranks so far.
+	Progress func(nodes, keys int64)
+}
+
+// Worker is what one worker goroutine does with its candidates.
+type Worker struct {
+	// Checker is nil if the sets are known to be complete, which makes every candidate a key.
+	Checker Checker
+	// Count receives this worker's keys as Collect does, and returns how many it has seen in all.
+	Count func(chunk []uint64) int64
+}
+
+// Checker tests candidates against the table, and learns sets from those that fail.
+type Checker interface {
+	// Check reports whether a candidate is a key. Its columns come in the order in
+	// which the search took them, so one call tends to share a prefix with the last.
+	Check(path []int) bool
+	// Enough reports that a new round would now be cheaper than going on with this one.
+	Enough() bool
+	// Learnt returns the sets that failed candidates gave, and whether they are
+	// closed: whether they cover every pair of rows that agrees in a failed candidate.
+	Learnt() (sets *diffset.List, closed bool)
+}
+
+// Result is what a round did.
+type Result struct {
+	// Open, on rank 0, holds the tasks not yet searched. It is empty after a whole round.
+	Open []Task
+	// Learnt and Closed, on rank 0, sum up all checkers' Learnt.
+	Learnt *diffset.List
+	Closed bool
+	Cut    bool // a checker had enough
+	// Bounded, on rank 0, says that there may be candidates larger than MaxSize.
+	Bounded bool
+
+	Nodes, StealsTried, StealsWon int64 // of this rank
+}
+
+// Team is the ranks that search together, over any number of rounds.
+type Team struct {
+	comm    *collective.Comm
+	mailbox *mailbox // nil for a rank that is alone
+}
+
+// NewTeam prepares the ranks to search over so many columns. It is collective.
+func NewTeam(c *collective.Comm, columns int) *Team {
+	t := &Team{comm: c}
+	if c.Size() > 1 {
+		t.mailbox = newMailbox(c, diffset.WordsFor(columns))
+	}
+	return t
+}
+
+// OneSided reports whether steals need no help from the victim's program.
+func (t *Team) OneSided() bool { return t.mailbox == nil || t.mailbox.window.OneSided() }
+
+// Close is collective.
+func (t *Team) Close() {
+	if t.mailbox != nil {
+		t.mailbox.window.Close()
+	}
+}
+
+// Run searches until no task is left, a checker has had enough, or Pause is
+// true. No task or key is in flight when it returns. It is collective.
+func (t *Team) Run(r Round) Result {
+	var result Result
+	p := newPool(&r, t.deal(&r))
+	if t.mailbox == nil {
+		p.runAlone()
+	} else {
+		result.StealsTried, result.StealsWon = t.cooperate(p)
+	}
+	result.Nodes = p.nodes.Load()
+
+	own := handover{tasks: p.tasks, learnt: diffset.New(r.Sets.Columns), closed: true, cut: p.cut.Load(), bounded: p.bounded}
+	for _, worker := range r.Workers {
+		if worker.Checker != nil {
+			sets, closed := worker.Checker.Learnt()
+			own.learnt.Merge(sets)
+			own.closed = own.closed && closed
+		}
+	}
+	if all := t.comm.Reduce(own.encode(), mergeHandovers); t.comm.Rank() == 0 {
+		h := decodeHandover(all)
+		result.Open, result.Learnt = h.tasks, h.learnt
+		result.Closed, result.Cut, result.Bounded = h.closed, h.cut, h.bounded
+	}
+	return result
+}
+
+// tasksPerRank is how many tasks each rank starts with when there are no checks.
+// With checks each task first has to refine its row groups, so one must do.
+const tasksPerRank = 16
+
+// deal gives every rank some of rank 0's tasks, so that none starts by stealing.
+func (t *Team) deal(r *Round) []Task {
+	ranks := t.comm.Size()
+	if ranks == 1 {
+		return r.Tasks
+	}
+	var parts [][]byte
+	if t.comm.Rank() == 0 {
+		wanted := ranks
+		if r.Workers[0].Checker == nil {
+			wanted *= tasksPerRank
+		}
+		parts = make([][]byte, ranks)
+		for i, task := range divide(r.Tasks, r.Sets, wanted) {
+			parts[i%ranks] = appendWords(parts[i%ranks], task)
+		}
+	}
+	return tasksOf(wordsOf(t.comm.Scatter(parts)), r.Sets.Words)
+}
