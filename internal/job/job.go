@@ -60,10 +60,12 @@ type Job struct {
 	Keep Keep
 	// Stream, with KeepAll, receives final keys as they are found, in no order,
 	// one call at a time. The keys, as ascending positions, are valid during the
-	// call only. A run that cannot stream (it has a Limit or a checkpoint, or is
-	// stopped before its sets are complete) returns its keys in Outcome.Keys instead.
+	// call only. A run that cannot stream returns its keys in Outcome.Keys instead:
+	// one with a Limit, a Tolerance or a checkpoint, or one that has found its keys
+	// by the time that it knows its sets to be complete.
 	Stream func(keys [][]int) error
 
+	// Known may be nil, and Load may fill it in.
 	Known *Known
 
 	Checkpoint Checkpoint

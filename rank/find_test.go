@@ -1,0 +1,260 @@
+package rank
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+
+	"hitucc/encode"
+	"hitucc/internal/brute"
+	"hitucc/internal/codes"
+	"hitucc/internal/diffset"
+	"hitucc/internal/fault"
+	"hitucc/internal/job"
+)
+
+func randomRules(r *rand.Rand, rows [][]string, columns int) (brute.Options, encode.Choice) {
+	choice := encode.Choice{
+		DistinctRows: r.IntN(3) == 0, Nulls: pick(r, encode.NullsEqual, encode.NullsDistinct, encode.NullsForbid),
+	}
+	if r.IntN(4) == 0 {
+		choice.Use = slices.Sorted(slices.Values(r.Perm(columns)[:1+r.IntN(columns)]))
+	}
+	if r.IntN(3) == 0 {
+		for _, c := range r.Perm(columns)[:min(columns, 1+r.IntN(2))] {
+			forbidden := choice.Nulls == encode.NullsForbid && slices.ContainsFunc(rows, func(row []string) bool { return row[c] == "" })
+			if !forbidden && (choice.Use == nil || slices.Contains(choice.Use, c)) {
+				choice.Require = append(choice.Require, c)
+			}
+		}
+	}
+	return brute.Options{
+		DistinctRows: choice.DistinctRows, Use: choice.Use, Require: choice.Require,
+		NullsDistinct: choice.Nulls == encode.NullsDistinct, NullsForbid: choice.Nulls == encode.NullsForbid,
+		MaxSize: pick(r, 0, 0, 0, 1, 2, 4),
+	}, choice
+}
+
+func TestKeysAgreeWithBruteForce(t *testing.T) {
+	for seed := range seeds(600) {
+		r := rand.New(rand.NewPCG(uint64(seed), 1))
+		columns := 1 + r.IntN(11)
+		rows := brute.Table(r, pick(r, 0, 1, 2, 3, 8, 20, 40, 70), columns)
+		rules, choice := randomRules(r, rows, columns)
+		s := randomSetting(r)
+		s.job.MaxSize, s.job.Limit = rules.MaxSize, pick(r, 0, 0, 0, 1, 5, 1000)
+		if r.IntN(3) == 0 && s.job.Strategy != job.Pairs {
+			rules.Tolerance = r.IntN(5)
+			s.job.Tolerance = &job.Tolerance{Count: uint64(rules.Tolerance)}
+		}
+		want := brute.Keys(rows, columns, rules)
+		if s.job.Limit > 0 {
+			want = want[:min(len(want), s.job.Limit)]
+		}
+
+		o := s.find(t, tableOf(rows, columns), choice)
+		if got := keysOf(t, o); !sameKeys(got, want) || !o.Complete {
+			t.Fatalf("seed %d, %v, %+v, limit %d:\ngot  %v\nwant %v", seed, s, rules, s.job.Limit, got, want)
+		}
+		if s.job.Limit == 0 && o.Tally.Total().Int64() != int64(len(want)) {
+			t.Fatalf("seed %d: counted %v keys, want %d", seed, o.Tally.Total(), len(want))
+		}
+		if rules.MaxSize == 0 && (len(want) == 0) != (o.Duplicates != nil) {
+			t.Fatalf("seed %d: %d keys, but duplicates %+v", seed, len(want), o.Duplicates)
+		}
+		if o.Excess != nil && !rules.DistinctRows {
+			for _, key := range want {
+				if got, want := o.Excess(key), brute.Excess(rows, key, rules.NullsDistinct); got != want {
+					t.Fatalf("seed %d: %v has excess %d, want %d", seed, key, got, want)
+				}
+			}
+		}
+	}
+}
+
+// Brute force cannot try all combinations of so many columns, so they are bounded in size.
+func TestWidthsAroundWordBoundaries(t *testing.T) {
+	for i, columns := range []int{63, 64, 65, 127, 128, 129, 260} {
+		r := rand.New(rand.NewPCG(uint64(i), 2))
+		rows := noise(r, 14, columns, 6)
+		table, want := tableOf(rows, columns), brute.Keys(rows, columns, brute.Options{MaxSize: 2})
+		for range seeds(4) {
+			s := randomSetting(r)
+			s.job.MaxSize = 2
+			o := s.find(t, table, encode.Choice{})
+			if got := keysOf(t, o); len(want) == 0 || len(o.Folded.Columns) != columns || !sameKeys(got, want) {
+				t.Fatalf("%d columns, %v: got %d keys, want %d", columns, s, len(got), len(want))
+			}
+		}
+	}
+}
+
+// Each row differs from the first in one column, so the only key is all of them.
+func TestOneKeyOfAllColumns(t *testing.T) {
+	for _, columns := range []int{64, 65, 128, 129} {
+		rows := [][]string{slices.Repeat([]string{"0"}, columns)}
+		var all []int
+		for c := range columns {
+			rows, all = append(rows, slices.Clone(rows[0])), append(all, c)
+			rows[c+1][c] = "1"
+		}
+		for _, strategy := range []job.Strategy{job.Pairs, job.Sample} {
+			s := setting{ranks: 2, job: job.Job{Strategy: strategy, Threads: 2}}
+			if got := keysOf(t, s.find(t, tableOf(rows, columns), encode.Choice{})); !sameKeys(got, [][]int{all}) {
+				t.Errorf("%d columns, %s: got %v", columns, strategy, got)
+			}
+		}
+	}
+}
+
+// overlapping has the difference sets AB, AC and BC, and those are its keys too.
+var overlapping = [][]string{{"x", "x", "x"}, {"y", "y", "x"}, {"y", "x", "y"}, {"x", "y", "y"}}
+
+func TestOracleTriesEachChoiceOfCriticalSets(t *testing.T) {
+	s := setting{ranks: 1, job: job.Job{Strategy: job.Pairs, Search: job.Oracle}}
+	if got := keysOf(t, s.find(t, tableOf(overlapping, 3), encode.Choice{})); !sameKeys(got, [][]int{{0, 1}, {0, 2}, {1, 2}}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+// sampleOnly makes the sample the difference sets of the given pairs.
+func sampleOnly(t *testing.T, pairs ...diffset.Pair) {
+	usual := drawSample
+	t.Cleanup(func() { drawSample = usual })
+	drawSample = func(columns []codes.Vector, _ uint64, _ int) *diffset.List {
+		sets := diffset.New(len(columns))
+		for _, pair := range pairs {
+			sets.Insert(brute.DifferenceSet(columns, pair), pair)
+		}
+		return sets
+	}
+}
+
+// From AB and AC the candidates are A and BC, so a single round finds one key of three.
+func TestRoundsRecoverKeysThatAPoorSampleHides(t *testing.T) {
+	sampleOnly(t, diffset.Pair{0, 1}, diffset.Pair{0, 2})
+	s := setting{ranks: 2, job: job.Job{Strategy: job.Sample}}
+	o := s.find(t, tableOf(overlapping, 3), encode.Choice{})
+	if got := keysOf(t, o); !sameKeys(got, [][]int{{0, 1}, {0, 2}, {1, 2}}) || o.Stats.Rounds < 2 {
+		t.Errorf("got %v in %d rounds", got, o.Stats.Rounds)
+	}
+}
+
+func TestEarlyStealsFromAPoorSampleLoseNoKey(t *testing.T) {
+	sampleOnly(t, diffset.Pair{0, 1})
+	r := rand.New(rand.NewPCG(3, 3))
+	table := tableOf(noise(r, 400, 22, 4), 22)
+	want := keysOf(t, setting{ranks: 1, job: job.Job{Strategy: job.Pairs}}.find(t, table, encode.Choice{}))
+	var steals int64
+	for attempt := 0; attempt < 20 && (attempt < 2 || steals == 0); attempt++ {
+		s := randomSetting(r)
+		s.ranks, s.job.Strategy, s.job.Search = 5, job.Sample, job.MMCS
+		o := s.find(t, table, encode.Choice{})
+		if got := keysOf(t, o); !sameKeys(got, want) || o.Stats.Rounds < 2 {
+			t.Fatalf("%v: got %d keys in %d rounds, want %d", s, len(got), o.Stats.Rounds, len(want))
+		}
+		for _, rank := range o.Stats.Ranks {
+			steals += rank.StealsWon
+		}
+	}
+	if steals == 0 {
+		t.Error("no rank stole a task")
+	}
+}
+
+func TestSetsAreCompleteAndKnownOnesAreUsed(t *testing.T) {
+	for seed := range seeds(120) {
+		r := rand.New(rand.NewPCG(uint64(seed), 4))
+		columns := 1 + r.IntN(9)
+		rows := brute.Table(r, r.IntN(50), columns)
+		vectors, old := brute.Vectors(rows, columns), r.IntN(len(rows)+1)
+		s := randomSetting(r)
+		s.job.Keep = job.KeepSets
+		s.job.Known = &job.Known{Sets: brute.DifferenceSets(brute.Vectors(rows[:old], columns)), Rows: pick(r, 0, old)}
+		got, want := s.find(t, tableOf(rows, columns), encode.Choice{}).Sets, brute.DifferenceSets(vectors)
+		if !slices.Equal(got.Bits, want.Bits) {
+			t.Fatalf("seed %d, %v: got sets %b, want %b", seed, s, got.Bits, want.Bits)
+		}
+		for i, pair := range got.Pairs {
+			if !slices.Equal(got.Set(i), brute.DifferenceSet(vectors, pair)) {
+				t.Fatalf("seed %d: rows %v do not give %b", seed, pair, got.Set(i))
+			}
+		}
+
+		rules, choice := randomRules(r, rows, columns)
+		if rules.NullsDistinct {
+			continue // the known sets are those of equal nulls
+		}
+		s.job.Keep, s.job.MaxSize = job.KeepAll, rules.MaxSize
+		if got, want := keysOf(t, s.find(t, tableOf(rows, columns), choice)), brute.Keys(rows, columns, rules); !sameKeys(got, want) {
+			t.Fatalf("seed %d, %v, %+v: got %v, want %v", seed, s, rules, got, want)
+		}
+	}
+}
+
+func TestStreamGivesEachKeyOnce(t *testing.T) {
+	for seed := range seeds(24) {
+		r := rand.New(rand.NewPCG(uint64(seed), 5))
+		rows := brute.Table(r, 60, 12)
+		s := randomSetting(r)
+		var got [][]int
+		s.job.Stream = func(keys [][]int) error {
+			for _, key := range keys {
+				got = append(got, slices.Clone(key))
+			}
+			return nil
+		}
+		if o := s.find(t, tableOf(rows, 12), encode.Choice{}); o.Keys != nil {
+			if s.job.Strategy == job.Pairs {
+				t.Errorf("seed %d: complete sets, but no stream", seed)
+			}
+			got = append(got, keysOf(t, o)...)
+		}
+		if brute.SortKeys(got); !sameKeys(got, brute.Keys(rows, 12, brute.Options{})) {
+			t.Fatalf("seed %d, %v: got %v", seed, s, got)
+		}
+	}
+}
+
+func TestStreamErrorEndsAllRanks(t *testing.T) {
+	full := errors.New("disk full")
+	s := setting{ranks: 3, job: job.Job{Strategy: job.Pairs, Threads: 2, Stream: func([][]int) error { return full }}}
+	table := tableOf(noise(rand.New(rand.NewPCG(6, 6)), 100, 24, 3), 24)
+	if _, err := s.try(t.Context(), table, encode.Choice{}); !errors.Is(err, full) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestDuplicatesAreDescribed(t *testing.T) {
+	rows := [][]string{{"a", "1", "p"}, {"b", "2", "q"}, {"b", "2", "q"}, {"a", "1", "r"}}
+	for _, c := range []struct {
+		choice encode.Choice
+		want   job.Duplicates
+	}{
+		{encode.Choice{}, job.Duplicates{Rows: 1, Pair: diffset.Pair{1, 2}, WholeRows: true}},
+		{encode.Choice{Use: []int{0, 1}}, job.Duplicates{Rows: 2, Pair: diffset.Pair{1, 2}}},
+		{encode.Choice{Use: []int{0, 1}, DistinctRows: true}, job.Duplicates{Rows: 1, Pair: diffset.Pair{0, 3}}},
+	} {
+		if got := (setting{ranks: 2}).find(t, tableOf(rows, 3), c.choice).Duplicates; got == nil || *got != c.want {
+			t.Errorf("%+v: got %+v, want %+v", c.choice, got, c.want)
+		}
+	}
+}
+
+func TestAShareOfRowsRoundsDown(t *testing.T) {
+	rows := make([][]string, 199)
+	for i := range rows {
+		rows[i] = []string{strconv.Itoa(i)}
+	}
+	s := setting{ranks: 1, job: job.Job{Tolerance: &job.Tolerance{Count: 1, Of: 100}}}
+	if got := s.find(t, tableOf(rows, 1), encode.Choice{}).Tolerance; got != 1 {
+		t.Errorf("1%% of 199 rows is %d", got)
+	}
+	s.job.Strategy = job.Pairs
+	if _, err := s.try(context.Background(), tableOf(rows, 1), encode.Choice{}); fault.Status(err) != fault.BadInput {
+		t.Errorf("near-keys by pairs: %v", err)
+	}
+}
