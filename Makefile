@@ -29,7 +29,7 @@ with-mpi = CGO_ENABLED=1 CC='$(MPICC)' CGO_CPPFLAGS='$(CGO_CPPFLAGS) -DHITUCC_MP
 allow-mpirun = OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
 	OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 
-.PHONY: build run test test-cluster need-mpi lint bench scaling install dist clean
+.PHONY: build run test test-cluster need-mpi lint bench scaling bench-tool install dist clean
 
 build:
 ifeq ($(MPICC),none)
@@ -84,11 +84,14 @@ bench: build
 scaling: build
 	$(allow-mpirun) $(GO) run ./bench scaling $(ARGS)
 
+bench-tool:
+	$(GO) build -o build/hitucc-bench ./bench
+
 # The program and all that goes with it, under the directory $(1).
 define install-under
 	mkdir -p $(1)/bin $(1)/share/man/man1 $(1)/share/hitucc/slurm $(1)/share/hitucc/examples $(1)/share/doc/hitucc \
 		$(1)/share/bash-completion/completions $(1)/share/zsh/site-functions $(1)/share/fish/vendor_completions.d
-	install -m 755 hitucc $(1)/bin/
+	install -m 755 hitucc build/hitucc-bench $(1)/bin/
 	./hitucc man > $(1)/share/man/man1/hitucc.1
 	./hitucc completion bash > $(1)/share/bash-completion/completions/hitucc
 	./hitucc completion zsh > $(1)/share/zsh/site-functions/_hitucc
@@ -98,13 +101,13 @@ define install-under
 	cp -R README.md LICENSE docs $(1)/share/doc/hitucc/
 endef
 
-install: build
+install: build bench-tool
 	$(call install-under,'$(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))')
 
 DIST     ?= dist
 dist-name = hitucc-$(shell git describe --tags --always 2>/dev/null || echo source)-$(shell $(GO) env GOOS)-$(shell $(GO) env GOARCH)
 
-dist: build
+dist: build bench-tool
 	rm -rf '$(DIST)/$(dist-name)'
 	$(call install-under,'$(DIST)/$(dist-name)')
 	tar -C '$(DIST)' -czf '$(DIST)/$(dist-name).tar.gz' '$(dist-name)'

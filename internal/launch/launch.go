@@ -40,6 +40,9 @@ func Start() (*World, error) {
 	if mpi.Library() == "" {
 		return nil, l.refuse(l.lacksMPI())
 	}
+	if l.name == srun && os.Getenv("PMIX_RANK") == "" && needsPMIx() {
+		return nil, l.refuse(l.mismatch(mpi.Library()))
+	}
 
 	available := readCores()
 	job, err := mpi.Start()

@@ -2,10 +2,12 @@ package launch
 
 import (
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
 	"hitucc/internal/fault"
+	"hitucc/internal/mpi"
 	"hitucc/slurm"
 )
 
@@ -41,6 +43,16 @@ func findLauncher(getenv func(string) string) launcher {
 	return launcher{size: 1}
 }
 
+func isOpenMPI(library string) bool { return strings.HasPrefix(library, "Open MPI") }
+
+// needsPMIx reports whether srun can start this build only through PMIx. Started
+// otherwise, each rank of such an Open MPI would abort with a page of text. Some
+// sites build it with components for SLURM's older interfaces.
+func needsPMIx() bool {
+	older := []string{"pmix_s1_major_version", "pmix_s2_major_version", "pmix_cray_major_version"}
+	return isOpenMPI(mpi.Library()) && !slices.ContainsFunc(older, mpi.HasSetting)
+}
+
 // refuse returns the error in the first process, and ends the others quietly.
 func (l launcher) refuse(err error) error {
 	if l.rank != 0 {
@@ -58,7 +70,7 @@ func (l launcher) mismatch(library string) error {
 	remedy := "Use the mpirun of " + library + ", or build hitucc again with `make MPICC=` and the mpicc that belongs to this launcher"
 	if l.name == srun {
 		plugin := "pmi2"
-		if strings.HasPrefix(library, "Open MPI") {
+		if isOpenMPI(library) {
 			plugin = "pmix"
 		}
 		remedy = "Use `srun --mpi=" + plugin + "`, or the mpirun of " + library

@@ -60,6 +60,12 @@ int job_sum(int64_t *values, int count, int node_only) {
 
 int library_version(char *text, int *length) { return MPI_Get_library_version(text, length); }
 
+// The tool interface stays open: closing it unloads what MPI_Init needs.
+int library_has_setting(const char *name) {
+	int provided, index;
+	return MPI_T_init_thread(MPI_THREAD_FUNNELED, &provided) == MPI_SUCCESS && MPI_T_cvar_get_index(name, &index) == MPI_SUCCESS;
+}
+
 int error_text(int code, char *text, int *length) { return MPI_Error_string(code, text, length); }
 
 int64_t physical_memory(void) { return (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }

@@ -30,6 +30,15 @@ func Library() string {
 	return strings.Join(strings.Fields(strings.Replace(name, "Version:", "", 1)), " ")
 }
 
+// HasSetting reports whether the MPI has a control variable of this name. It
+// does not start MPI, but may take as long.
+func HasSetting(name string) bool {
+	runtime.LockOSThread()
+	text := C.CString(name)
+	defer C.free(unsafe.Pointer(text))
+	return C.library_has_setting(text) != 0
+}
+
 type job struct {
 	place     collective.Place
 	transport *transport
