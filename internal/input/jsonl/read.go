@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/dustin/go-humanize/english"
+
 	"hitucc/encode"
 	"hitucc/internal/fault"
 	"hitucc/internal/names"
@@ -38,6 +40,7 @@ func (r *Reader) Read(text io.Reader, name string, o Options) error {
 	r.table.Origins.Files = append(r.table.Origins.Files, name)
 	lines := bufio.NewScanner(text)
 	lines.Buffer(make([]byte, 64<<10), MaxLine)
+	lines.Split(splitLines())
 	line, rowsBefore, bad, firstBad := 0, r.table.Rows, 0, 0
 	for lines.Scan() {
 		if line++; line%4096 == 0 && o.Progress != nil {
@@ -64,12 +67,25 @@ func (r *Reader) Read(text io.Reader, name string, o Options) error {
 		}
 	}
 	if bad > 0 {
-		r.notices = append(r.notices, fmt.Sprintf("%s: bad rows skipped: %d, the first on line %d", name, bad, firstBad))
+		r.notices = append(r.notices, fmt.Sprintf("%s: dropped %s, the first on line %d", name, english.Plural(bad, "bad line", ""), firstBad))
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return fault.Inputf("%s, line %d: the line is longer than the limit of %d MiB; JSON Lines has one object a line", name, line+1, MaxLine>>20)
 	}
 	return lines.Err()
+}
+
+// splitLines is bufio.ScanLines, but does not search a long line again after each short read.
+func splitLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	}
 }
 
 // addRow adds the object that was parsed last.

@@ -53,14 +53,14 @@ func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (
 	}
 	failures := make([]error, len(table.Columns))
 	parallel.For(o.Threads, len(table.Columns), func(_, i int) {
-		c := &table.Columns[i]
+		position := table.Columns[i].Position
 		err := guard(func() (err error) {
-			*c, err = readColumn(file, fields[c.Position], c.Position, tick)
+			table.Columns[i], err = readColumn(file, fields[position], position, tick)
 			return err
 		})
 		if err != nil {
 			failures[i] = fault.Inputf("%s: cannot read column %s (%s); export the file again, or leave the column out with --exclude",
-				name, names.Quote(table.Names[c.Position]), names.Printable(err.Error()))
+				name, names.Quote(table.Names[position]), names.Printable(err.Error()))
 		}
 	})
 	if err := cmp.Or(failures...); err != nil {
