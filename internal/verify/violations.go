@@ -26,7 +26,7 @@ func writeViolations(w io.Writer, t *encode.Table, findings []Finding) error {
 	out := csv.NewWriter(w)
 	write := func(record []string) {
 		for i, field := range record {
-			record[i] = inert(field)
+			record[i] = Inert(field)
 		}
 		_ = out.Write(record) // the writer keeps its error
 	}
@@ -53,9 +53,9 @@ func writeViolations(w io.Writer, t *encode.Table, findings []Finding) error {
 	return out.Error()
 }
 
-// inert puts an apostrophe before text that a spreadsheet would run as a
+// Inert puts an apostrophe before text that a spreadsheet would run as a
 // formula. A negative number is no formula.
-func inert(field string) string {
+func Inert(field string) string {
 	start := strings.TrimLeftFunc(field, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
 	first, _ := utf8.DecodeRuneInString(start)
 	formula := strings.ContainsRune("=+-@＝＋－＠", first) || strings.HasPrefix(field, "\t") || strings.HasPrefix(field, "\r")
