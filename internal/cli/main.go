@@ -1,0 +1,109 @@
+// Package cli is the command line: the main job, which finds the keys of a
+// table, and the place where the subcommands are put together.
+package cli
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/urfave/cli/v2"
+
+	"hitucc/internal/command"
+	"hitucc/internal/fault"
+	"hitucc/internal/launch"
+	"hitucc/internal/names"
+)
+
+// Version is the release, as --version prints it and results record it.
+const Version = "0.1.0"
+
+// Main runs the process's command line and returns its exit status. It must be
+// called on the main goroutine.
+func Main() int {
+	signals := watchSignals()
+	world, err := launch.Start()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "hitucc:", names.Printable(err.Error()))
+		return fault.Status(err)
+	}
+	env := command.NewEnv(world, os.Stdin, os.Stdout, os.Stderr)
+	env.Version, env.SaveNow = Version, signals.save
+	go signals.serve(env)
+
+	// The other ranks wait here, without spinning, while rank 0 writes.
+	err = world.Comm.Agree(command.Run(signals.stop, newApp(env), os.Args[1:]))
+	env.EndProgress()
+	if err != nil {
+		env.Alert(err.Error())
+	}
+	isRoot := env.IsRoot()
+	world.Close()
+	if !isRoot {
+		// A launcher that sees another rank fail kills rank 0, and its message with it.
+		return fault.Done
+	}
+	return fault.Status(err)
+}
+
+func newApp(env *command.Env) *cli.App {
+	search := &search{env: env}
+	app := &cli.App{
+		Name:        "hitucc",
+		HelpName:    "hitucc",
+		Usage:       "find every minimal key of a table",
+		UsageText:   "hitucc [flags] TABLE...\nhitucc COMMAND [flags] ...",
+		Description: description,
+		Version:     Version,
+		Flags:       search.flags(),
+		Action:      search.run,
+		Writer:      env.Stdout,
+		Commands: []*cli.Command{
+			manCommand(env),
+			completionCommand(env),
+		},
+	}
+	addCPUProfile(app, env)
+	return app
+}
+
+const description = `A key is a combination of columns in which no two rows agree, and it is minimal
+if it needs all of them. Keys are listed smallest first. A TABLE is delimited
+text, JSON Lines, Parquet, xlsx or a prepared table; - is standard input, and
+several files make one table. A LIST is one CSV record of column names or
+0-based positions. Flags may stand before or after the tables.
+
+Examples:
+
+    hitucc orders.csv                       list the minimal keys
+    hitucc --top 3 orders.csv               the best primary keys, with reasons
+    hitucc --max-size 3 -o keys.json t.csv  small keys only, as JSON
+    hitucc --tolerance 0.1% t.csv           keys but for a few rows
+    zcat t.csv.gz | hitucc --count -        count the keys of a stream
+    mpirun -np 64 hitucc -o keys.txt t.csv  use a cluster
+
+Exit status: 0 done; 1 a checked key or dependency does not hold; 2 bad usage or
+input; 3 stopped early, result incomplete; 4 any other failure.`
+
+// The library takes these from its globals.
+func init() {
+	cli.HelpPrinter = printHelp
+	cli.HelpFlag = &cli.BoolFlag{Name: "help", Aliases: []string{"h"}, Usage: "show this help", DisableDefaultText: true}
+	cli.VersionFlag = &cli.BoolFlag{Name: "version", Usage: "show the version and the MPI library", DisableDefaultText: true}
+	cli.VersionPrinter = func(c *cli.Context) {
+		fmt.Fprintf(c.App.Writer, "hitucc %s\n%s\n%s %s/%s%s\n",
+			Version, launch.Library(), runtime.Version(), runtime.GOOS, runtime.GOARCH, revision())
+	}
+}
+
+func revision() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return fmt.Sprintf(", commit %.12s", setting.Value)
+			}
+		}
+	}
+	return ""
+}
