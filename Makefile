@@ -53,8 +53,8 @@ endif
 CONCURRENT = ./collective ./encode ./phase1 ./phase2 ./rank ./internal/delimited ./internal/keyset
 
 test: need-mpi
-	$(GO) test -timeout 20m ./...
-	$(GO) test -timeout 20m -race -short $(CONCURRENT)
+	$(GO) test -count 1 -timeout 20m ./...
+	$(GO) test -count 1 -timeout 20m -race -short $(CONCURRENT)
 
 # Needs root, and the packages that .ci/run installs.
 test-cluster: need-mpi
