@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hitucc/internal/checkpoint"
 	"hitucc/internal/command"
 	"hitucc/internal/fault"
 	"hitucc/internal/input"
@@ -55,12 +56,16 @@ func (s *search) run(c *cli.Context) (err error) {
 	if err != nil || !s.env.IsRoot() {
 		return err
 	}
-	statsErr := s.writeStats()
+	err = s.writeStats()
 	s.summarise(c.Context)
-	if !s.outcome.Complete {
-		return errors.Join(s.incomplete(c.Context), statsErr)
+	switch {
+	case !s.outcome.Complete:
+		return errors.Join(s.incomplete(c.Context), err)
+	case err == nil && s.checkpoint.Dir != "":
+		// Only now: after a failed write, the same command resumes from it.
+		return checkpoint.Remove(s.checkpoint.Dir)
 	}
-	return statsErr
+	return err
 }
 
 func (s *search) job() (job.Job, error) {
@@ -92,6 +97,7 @@ func (s *search) load(ctx context.Context, o input.Options) (*input.Loaded, erro
 	}
 	s.subject = report.Subject{Version: s.env.Version, Request: s.request, Sources: loaded.Sources, Table: loaded.Table,
 		TableName: s.tableName, ToTerminal: command.IsStdout(s.output.Path)}
+	s.subject.Request.Nulls = loaded.NullRule(s.request.Nulls)
 	s.writer, err = report.NewWriter(format, s.subject)
 	return loaded, err
 }
