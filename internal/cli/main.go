@@ -14,6 +14,8 @@ import (
 	"hitucc/internal/fault"
 	"hitucc/internal/launch"
 	"hitucc/internal/names"
+	"hitucc/internal/replay"
+	"hitucc/internal/update"
 )
 
 // Version is the release, as --version prints it and results record it.
@@ -60,6 +62,10 @@ func newApp(env *command.Env) *cli.App {
 		Action:      search.run,
 		Writer:      env.Stdout,
 		Commands: []*cli.Command{
+			update.PrepareCommand(env),
+			update.Command(env),
+			update.LogCommand(env),
+			replay.Command(env),
 			manCommand(env),
 			completionCommand(env),
 		},

@@ -1,0 +1,178 @@
+// Package replay runs the search that a JSON result records, and compares the
+// new result with it.
+//
+// A result file is not trusted. All that is taken from it is a request.Request,
+// which names no output and no program, and paths, which are only read, and
+// only if they lead to regular files.
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"hitucc/collective"
+	"hitucc/internal/command"
+	"hitucc/internal/fault"
+	"hitucc/internal/input"
+	"hitucc/internal/job"
+	"hitucc/internal/names"
+	"hitucc/internal/report"
+	"hitucc/rank"
+)
+
+// replay is one call of the command. All but env is set on rank 0 only.
+type replay struct {
+	env        *command.Env
+	vocabulary vocabulary
+	recorded   result
+	tables     []string
+	subject    report.Subject
+}
+
+// Command returns hitucc replay.
+func Command(env *command.Env) *cli.Command {
+	r := &replay{env: env, vocabulary: vocabulary{numbers: map[string]int{}}}
+	return &cli.Command{
+		Name:      "replay",
+		Usage:     "compute a JSON result again, and say whether it is identical",
+		ArgsUsage: "RESULT [TABLE...]",
+		Description: `It reads the tables that the result names, or those given in their place, and
+writes no file. The status is 1 if the input or the keys differ.
+
+Example:
+
+    hitucc orders.csv -o keys.json
+    hitucc replay keys.json`,
+		Flags:  env.Flags(),
+		Action: r.run,
+	}
+}
+
+func (r *replay) run(c *cli.Context) error {
+	if c.NArg() == 0 {
+		return fault.Inputf("name a JSON result; see '%s --help'", c.Command.HelpName)
+	}
+	if err := r.env.OnRoot(func() error { return r.read(c.Args().First(), c.Args().Tail()) }); err != nil {
+		return err
+	}
+	j, err := collective.BroadcastValue(r.env.World.Comm, r.recorded.Options).Job(r.load)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.Args().First(), err)
+	}
+	j.Known = nil // stored difference sets would leave half of the work unrepeated
+	j.Threads, j.Progress, j.Notice = r.env.Threads(), r.env.Progress, r.env.Notice
+	outcome, err := rank.Find(c.Context, r.env.World.Comm, j)
+	if err != nil {
+		return err
+	}
+	return r.env.OnRoot(func() error { return r.judge(outcome) })
+}
+
+// read takes the recorded result, and finds its tables unless others are given.
+func (r *replay) read(path string, given []string) error {
+	source := r.env.Stdin
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return fault.Inputf("cannot read %s: %w", path, errors.Unwrap(err))
+		}
+		defer func() { _ = file.Close() }() // only read
+		source = file
+	}
+	recorded, err := readResult(source, path, &r.vocabulary)
+	if err != nil {
+		return err
+	}
+	if !recorded.Complete {
+		return fault.Inputf("%s is the incomplete result of a run that was stopped early, which no other run can repeat; replay a complete result", path)
+	}
+	if r.recorded, r.tables = *recorded, given; len(given) > 0 {
+		return nil
+	}
+	for _, in := range recorded.Inputs {
+		if in.Path == "-" {
+			return fault.Inputf("%s was computed from standard input; name the table, as in: hitucc replay %[1]s TABLE", path)
+		}
+		if info, err := os.Stat(in.Path); err != nil || !info.Mode().IsRegular() {
+			return fault.Inputf("%s was computed from %s, which is not a regular file here; run replay in the directory of that run, or name the table, as in: hitucc replay %[1]s TABLE",
+				path, names.Printable(in.Path))
+		}
+		r.tables = append(r.tables, in.Path)
+	}
+	return nil
+}
+
+func (r *replay) load(ctx context.Context, o input.Options) (*input.Loaded, error) {
+	o.Hash, o.AsOf = true, ""
+	if version := r.recorded.Inputs[0].Version; version > 0 {
+		o.AsOf = strconv.Itoa(version)
+	}
+	loaded, err := r.env.Load(ctx, r.tables, o)
+	if err != nil {
+		return nil, fmt.Errorf("the input cannot be read as it was for the result: %w", err)
+	}
+	r.subject = report.Subject{Version: r.env.Version, Request: r.recorded.Options, Sources: loaded.Sources, Table: loaded.Table}
+	return loaded, nil
+}
+
+// rewritten returns the result that the main command would write of an outcome.
+func (r *replay) rewritten(outcome *job.Outcome) (*result, error) {
+	writer, err := report.NewWriter(report.JSON, r.subject)
+	if err != nil {
+		return nil, err
+	}
+	out, in := io.Pipe()
+	written := make(chan error)
+	go func() {
+		err := writer.Finish(in, outcome)
+		_ = in.Close() // never fails
+		written <- err
+	}()
+	fresh, err := readResult(out, "the new result", &r.vocabulary)
+	_, _ = io.Copy(io.Discard, out) // lets the writer end in any case
+	return fresh, cmp.Or(<-written, err)
+}
+
+func (r *replay) judge(outcome *job.Outcome) error {
+	if outcome.Keys != nil {
+		defer func() { _ = outcome.Keys.Close() }() // a temporary file that nothing needs any more
+	}
+	if !outcome.Complete {
+		return fault.With(fault.Incomplete, errors.New("interrupted before the keys were complete, so nothing was compared"))
+	}
+	then := &r.recorded
+	now, err := r.rewritten(outcome)
+	if err != nil {
+		return err
+	}
+	inputs, keys := inputDifferences(then, now), keyDifferences(then, now, &r.vocabulary)
+	var verdict error
+	if len(inputs)+len(keys) > 0 {
+		verdict = fault.With(fault.Violated, errors.New("the result was not reproduced"))
+	}
+	lines := inputs
+	if then.ProgramVersion != now.ProgramVersion {
+		lines = append(lines, fmt.Sprintf("version differs: the result is from hitucc %s, and this is %s", names.Printable(then.ProgramVersion), now.ProgramVersion))
+	}
+	switch same := report.Plural(len(now.keys), "key"); {
+	case len(keys) > 0:
+		lines = append(lines, keys...)
+	case len(lines) > 0:
+		lines = append(lines, "the keys are the same: "+same)
+	default:
+		lines = append(lines, "identical: the same input, version and "+same)
+	}
+	err = r.env.Write("", func(w io.Writer) error {
+		_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))
+		return err
+	})
+	return cmp.Or(err, verdict)
+}
