@@ -9,6 +9,7 @@ type leaf struct {
 	prefix  []int
 	size    int      // positions in a record
 	records []uint64 // folded at first, and after order the keys themselves
+	plain   int      // how many records, at the start, have no twins
 	count   int      // of keys
 	wanted  int      // of those, the ones within the limit
 
@@ -26,33 +27,23 @@ func (l *leaf) order(c *chains, s *sorter) {
 	l.records = l.records[:l.wanted*stride]
 }
 
-// expand appends the other keys that each record stands for.
+// expand appends the other keys that each twinned record stands for.
 func (l *leaf) expand(c *chains) {
-	stride := l.stride(l.size)
-	folded := len(l.records)
-	records := slices.Grow(l.records, l.count*stride-folded)
-	first, key := make([]int, l.size), make([]int, l.size)
-	for at := 0; at < folded; at += stride {
-		l.unpack(first, records[at:])
-		start := len(records)
-		for _, position := range first {
-			if c.next[position] == 0 {
-				continue
-			}
-			for from, end := start-stride, len(records); from < end; from += stride {
-				if from < start {
-					copy(key, first)
-				} else {
-					l.unpack(key, records[from:])
-				}
-				for i := slices.Index(key, position); c.next[key[i]] != 0; {
-					i = c.advance(key, i)
-					records = l.pack(records, key)
-				}
+	stride, end := l.stride(l.size), len(l.records)
+	l.records = slices.Grow(l.records, l.count*stride-end)[:l.count*stride]
+	records, key, m := l.records, make([]int, l.size), l.moverFor(l.size)
+	for first := range slices.Chunk(records[l.plain*stride:end], stride) {
+		l.unpack(key, first)
+		start := end
+		for _, position := range key {
+			others := records[start:end]
+			for twin := c.next[position]; twin != 0; twin = c.next[twin] {
+				m.move(records[end:], first, position, twin)
+				m.move(records[end+stride:], others, position, twin)
+				end += stride + len(others)
 			}
 		}
 	}
-	l.records = records
 }
 
 // keys yields the keys of an ordered leaf, each valid during the call only.

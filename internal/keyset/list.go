@@ -55,7 +55,7 @@ func (s *Store) listExpanded(render func(*leaf), consume func(*leaf) error) erro
 	if s.err != nil {
 		return s.err
 	}
-	return s.list(chainsOf(s.shape.Columns, s.shape.Twins), render, consume)
+	return s.list(s.chains, render, consume)
 }
 
 // mostListers bounds the leaves in memory. More workers would only wait for the splitter and the output.

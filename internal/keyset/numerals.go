@@ -32,19 +32,18 @@ func (n numerals) render(l *leaf) {
 	}
 	longest := int(n[len(n)-1] >> 56)
 	text := resized(l.text, l.wanted*(len(l.prefix)+l.size)*longest+len(window{}))
-	end, radix := 0, l.radix()
-	for records := l.records; len(records) > 0; {
-		for _, position := range l.prefix {
-			binary.LittleEndian.PutUint64(text[end:end+8], n[position])
-			end += int(n[position] >> 56)
+	var prefix []byte
+	for _, position := range l.prefix {
+		prefix = append(strconv.AppendInt(prefix, int64(position), 10), ' ')
+	}
+	end, radix, stride := 0, l.radix(), l.stride(l.size)
+	inLast := l.size - (stride-1)*l.perWord
+	for records := l.records; len(records) > 0; records = records[stride:] {
+		end += copy(text[end:], prefix)
+		for _, word := range records[:stride-1] {
+			end += n.put((*window)(text[end:]), word, radix, l.perWord)
 		}
-		for left := l.size; ; {
-			end += n.put((*window)(text[end:]), records[0], radix, min(left, l.perWord))
-			records = records[1:]
-			if left -= l.perWord; left <= 0 {
-				break
-			}
-		}
+		end += n.put((*window)(text[end:]), records[stride-1], radix, inLast)
 		text[end-1] = '\n'
 	}
 	l.text = text[:end]

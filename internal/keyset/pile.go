@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"unsafe"
 )
 
@@ -14,6 +15,17 @@ type pile struct {
 	held    [][]uint64 // full blocks in memory
 	spilled []extent   // full blocks in the shelf's file
 	open    []uint64   // the block being filled
+}
+
+// A lot is the folded keys of one size. Those without twins are kept apart, as
+// they need not be weighed or expanded.
+type lot struct{ plain, twinned pile }
+
+func (l *lot) pile(twinned bool) *pile {
+	if twinned {
+		return &l.twinned
+	}
+	return &l.plain
 }
 
 // extent is a stretch of a shelf's file, in words.
@@ -34,15 +46,42 @@ type shelf struct {
 
 // push copies a record onto a pile.
 func (s *shelf) push(p *pile, record []uint64) error {
-	if len(p.open)+len(record) > s.blockWords && len(p.open) > 0 {
+	if !p.fits(len(record)) {
+		if err := s.makeRoom(p, len(record)); err != nil {
+			return err
+		}
+	}
+	room := p.extend(len(record))
+	for i := range room { // cheaper than a call of memmove for a word or two
+		room[i] = record[i]
+	}
+	return nil
+}
+
+func (p *pile) fits(words int) bool { return len(p.open)+words <= cap(p.open) }
+
+// extend adds a record that fits, and returns it to be filled.
+func (p *pile) extend(words int) []uint64 {
+	end := len(p.open)
+	p.open = p.open[:end+words]
+	p.records++
+	return p.open[end:]
+}
+
+// makeRoom lets a record fit. Most piles stay small, so a first block starts small.
+func (s *shelf) makeRoom(p *pile, words int) error {
+	if len(p.open)+words > s.blockWords && len(p.open) > 0 {
 		if err := s.putAway(p); err != nil {
 			return err
 		}
 	}
-	for _, word := range record { // cheaper than a call of memmove for a word or two
-		p.open = append(p.open, word)
+	switch size := max(8*len(p.open), 8*words); {
+	case p.fits(words):
+	case size < s.blockWords:
+		p.open = append(make([]uint64, 0, size), p.open...)
+	default:
+		p.open = slices.Grow(append(s.newBlock(), p.open...), words)
 	}
-	p.records++
 	return nil
 }
 
@@ -101,11 +140,24 @@ func (s *shelf) blocks(p *pile, visit func(block []uint64) error) error {
 	return visit(p.open)
 }
 
-// release takes back the memory of a pile.
-func (s *shelf) release(p *pile) {
-	s.room += len(p.held)
-	s.spare = append(s.spare, p.held...)
-	*p = pile{}
+// allBlocks passes a lot's plain records to visit, and then its twinned ones.
+func (s *shelf) allBlocks(l *lot, visit func(block []uint64) error) error {
+	if err := s.blocks(&l.plain, visit); err != nil {
+		return err
+	}
+	return s.blocks(&l.twinned, visit)
+}
+
+// release takes back the memory of a lot.
+func (s *shelf) release(l *lot) {
+	for _, p := range []*pile{&l.plain, &l.twinned} {
+		s.room += len(p.held)
+		s.spare = append(s.spare, p.held...)
+		if cap(p.open) >= s.blockWords {
+			s.spare = append(s.spare, p.open)
+		}
+		*p = pile{}
+	}
 }
 
 func (s *shelf) close() error {

@@ -1,9 +1,6 @@
 package keyset
 
-import (
-	"math/bits"
-	"slices"
-)
+import "math/bits"
 
 // A record is a list of ascending positions, packed into words from the top
 // bit down, with no position split between words and all spare bits zero.
@@ -65,53 +62,21 @@ func (l layout) unpack(key []int, records []uint64) {
 	}
 }
 
-// head returns the first position of a record.
-func (l layout) head(record []uint64) int { return int(record[0] >> ((64 - l.width) & 63)) }
+// head returns the first position in a word.
+func (l layout) head(word uint64) uint64 { return word >> ((64 - l.width) & 63) }
+
+// slide returns a word moved up by one position, and filled from the word after it.
+func (l layout) slide(word, after uint64) uint64 {
+	return word*l.radix() | l.align(l.head(after), l.perWord)
+}
 
 // behead fills rest with the record less its first position.
 func (l layout) behead(rest, record []uint64) {
 	for i := range rest {
-		rest[i] = record[i] << (l.width & 63)
+		var after uint64
 		if i+1 < len(record) {
-			rest[i] |= uint64(l.head(record[i+1:])) << ((64 - l.width*uint(l.perWord)) & 63)
+			after = record[i+1]
 		}
+		rest[i] = l.slide(record[i], after)
 	}
-}
-
-// chains links each position to its later twins.
-type chains struct {
-	next    []int // the next twin, or 0 for none
-	options []int // the position itself and its later twins
-	linked  bool  // whether any position has a twin
-}
-
-func chainsOf(columns int, twins [][]int) *chains {
-	c := &chains{next: make([]int, columns), options: slices.Repeat([]int{1}, columns)}
-	for _, positions := range twins {
-		positions = slices.Sorted(slices.Values(positions))
-		for i, position := range positions[:len(positions)-1] {
-			c.next[position], c.options[position], c.linked = positions[i+1], len(positions)-i, true
-		}
-	}
-	return c
-}
-
-// weigh returns how many keys a record stands for, or any number above most if it is more.
-func (c *chains) weigh(key []int, most int) int {
-	weight := 1
-	for _, position := range key {
-		weight = min(weight*c.options[position], most+1)
-	}
-	return weight
-}
-
-// advance moves one position of a key on to its next twin, keeps the key
-// ascending, and returns the twin's index.
-func (c *chains) advance(key []int, at int) int {
-	twin := c.next[key[at]]
-	for ; at+1 < len(key) && key[at+1] < twin; at++ {
-		key[at] = key[at+1]
-	}
-	key[at] = twin
-	return at
 }

@@ -32,6 +32,17 @@ func (s *Shape) firsts() []int {
 	return firsts
 }
 
+// twinned returns the set of folded columns with more than one position.
+func (s *Shape) twinned() []uint64 {
+	set := make([]uint64, s.words())
+	for column, twins := range s.Twins {
+		if len(twins) > 1 {
+			diffset.Add(set, column)
+		}
+	}
+	return set
+}
+
 // Expand yields the keys that a folded key stands for, as ascending positions
 // and in the usual order, until yield returns false. It reports whether it
 // came to the end. A key is valid during the call only.

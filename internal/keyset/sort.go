@@ -26,7 +26,8 @@ type double = [2]uint64
 type sorter struct {
 	spare   []uint64
 	indexed []double
-	starts  [1 << digitBits]uint32
+	// Each pass counts the next digit while it moves records to the starts of the present one.
+	starts, counts [1 << digitBits]uint32
 }
 
 func (s *sorter) sort(records []uint64, stride int) {
@@ -77,21 +78,34 @@ func (s *sorter) sortSingles(records []uint64) {
 		varying |= record ^ records[0]
 	}
 	from, to := records, s.spare[:len(records)]
-	for ; varying != 0; from, to = to, from {
-		shift := bits.TrailingZeros64(varying) & 63
-		varying &^= digitMask << shift
-		for _, record := range from {
-			s.starts[record>>shift&digitMask]++
-		}
-		s.accumulate()
-		for _, record := range from {
-			at := &s.starts[record>>shift&digitMask]
-			to[*at] = record
-			*at++
-		}
-		clear(s.starts[:])
+	shift := nextDigit(&varying)
+	clear(s.counts[:])
+	for _, record := range from {
+		s.counts[record>>(shift&63)&digitMask]++
+	}
+	for ; shift < 64; from, to = to, from {
+		next := nextDigit(&varying)
+		s.passSingles(to, from, shift, next)
+		shift = next
 	}
 	copy(records, from)
+}
+
+// nextDigit takes the lowest digit out of the varying bits, and returns its shift, or 64 if there is none.
+func nextDigit(varying *uint64) int {
+	shift := bits.TrailingZeros64(*varying)
+	*varying &^= digitMask << shift
+	return shift
+}
+
+func (s *sorter) passSingles(to, from []uint64, shift, next int) {
+	s.accumulate()
+	for _, record := range from {
+		at := &s.starts[record>>(shift&63)&digitMask]
+		to[*at] = record
+		*at++
+		s.counts[record>>(next&63)&digitMask]++
+	}
 }
 
 // sortDoubles orders records by their first one or two words.
@@ -111,35 +125,39 @@ func (s *sorter) sortDoubles(records []double, words int) {
 		for i := range from {
 			varying |= from[i][word] ^ from[0][word]
 		}
-		for ; varying != 0; from, to = to, from {
-			shift := bits.TrailingZeros64(varying) & 63
-			varying &^= digitMask << shift
-			s.passDoubles(to, from, word, shift)
+		shift := nextDigit(&varying)
+		clear(s.counts[:])
+		for i := range from {
+			s.counts[from[i][word]>>(shift&63)&digitMask]++
+		}
+		for ; shift < 64; from, to = to, from {
+			next := nextDigit(&varying)
+			s.passDoubles(to, from, word, shift, next)
+			shift = next
 		}
 	}
 	copy(records, from)
 }
 
-func (s *sorter) passDoubles(to, from []double, word, shift int) {
-	for i := range from {
-		s.starts[from[i][word&1]>>(shift&63)&digitMask]++
-	}
+func (s *sorter) passDoubles(to, from []double, word, shift, next int) {
 	s.accumulate()
 	for i := range from {
-		at := &s.starts[from[i][word&1]>>(shift&63)&digitMask]
+		digits := from[i][word&1]
+		at := &s.starts[digits>>(shift&63)&digitMask]
 		to[*at] = from[i]
 		*at++
+		s.counts[digits>>(next&63)&digitMask]++
 	}
-	clear(s.starts[:])
 }
 
-// accumulate turns the count of each digit into the index of its first record.
+// accumulate turns the counts into the index of each digit's first record, and clears them.
 func (s *sorter) accumulate() {
 	var total uint32
-	for digit, count := range &s.starts {
+	for digit, count := range &s.counts {
 		s.starts[digit] = total
 		total += count
 	}
+	clear(s.counts[:])
 }
 
 func doublesOf(words []uint64) []double {

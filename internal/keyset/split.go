@@ -9,8 +9,8 @@ package keyset
 //
 // So nothing is merged, piles may lie on disk at any depth, and the first keys
 // come at once even if the last never could. A record is copied once for each
-// position by which it is split: at most the size of its keys, and mostly two
-// or three times.
+// position by which it is split: at most the size of its keys, and mostly a
+// few times.
 
 import (
 	"errors"
@@ -52,30 +52,28 @@ func (s *Store) split(c *chains, take func() (*leaf, error), send func(*leaf) er
 	return errors.Join(err, sp.shelf.close())
 }
 
-// walk lists the keys that are the prefix followed by size positions from a pile.
-func (sp *splitter) walk(from *shelf, p *pile, size int) error {
-	if p.records == 0 {
-		return nil
-	}
+// walk lists the keys that are the prefix followed by size positions from a lot.
+func (sp *splitter) walk(from *shelf, whole *lot, size int) error {
 	most := max(1, sp.leafWords/sp.stride(size))
-	keys, err := sp.count(from, p, size, most)
-	if err != nil {
+	keys, err := sp.count(from, whole, size, most)
+	if err != nil || keys == 0 {
 		return err
 	}
 	if keys <= most || size == 0 {
-		return sp.sendLeaf(from, p, size, keys)
+		return sp.sendLeaf(from, whole, size, keys)
 	}
 
 	end := sp.shelf.end
-	parts, err := sp.distribute(from, p, size)
-	if err != nil {
+	parts := make([]lot, len(sp.next))
+	if err := sp.distribute(parts, from, whole, size); err != nil {
 		return err
 	}
 	if from == &sp.shelf {
-		from.release(p)
+		from.release(whole)
 	}
-	for position, part := range parts {
-		if part == nil {
+	for position := range parts {
+		part := &parts[position]
+		if part.plain.records+part.twinned.records == 0 {
 			continue
 		}
 		sp.prefix = append(sp.prefix, position)
@@ -89,58 +87,80 @@ func (sp *splitter) walk(from *shelf, p *pile, size int) error {
 	return nil
 }
 
-// count returns how many keys a pile stands for, or any number above most if it is more.
-func (sp *splitter) count(from *shelf, p *pile, size, most int) (int, error) {
-	if p.records > most || !sp.linked {
-		return p.records, nil
+// count returns how many keys a lot stands for, or any number above most if it is more.
+func (sp *splitter) count(from *shelf, l *lot, size, most int) (int, error) {
+	keys := l.plain.records + l.twinned.records
+	if keys > most {
+		return keys, nil
 	}
-	keys, key, stride := 0, make([]int, size), sp.stride(size)
-	err := from.blocks(p, func(block []uint64) error {
+	key, stride := make([]int, size), sp.stride(size)
+	err := from.blocks(&l.twinned, func(block []uint64) error {
 		for ; len(block) > 0 && keys <= most; block = block[stride:] {
 			sp.unpack(key, block)
-			keys += sp.weigh(key, most)
+			keys += sp.weigh(key, most) - 1
 		}
 		return nil
 	})
 	return keys, err
 }
 
-// distribute returns, for each position, the rests of the keys that begin with it.
-func (sp *splitter) distribute(from *shelf, p *pile, size int) ([]*pile, error) {
-	parts := make([]*pile, len(sp.next))
-	key, stride := make([]int, size), sp.stride(size)
-	rest, moved := make([]uint64, sp.stride(size-1)), make([]uint64, stride)
-	err := from.blocks(p, func(block []uint64) error {
-		for ; len(block) > 0; block = block[stride:] {
-			for record := block[:stride]; ; record = sp.pack(moved[:0], key) {
-				head := sp.head(record)
-				if parts[head] == nil {
-					parts[head] = new(pile)
-				}
+// distribute gives the part for each position the rests of the keys that begin with it.
+func (sp *splitter) distribute(parts []lot, from *shelf, whole *lot, size int) error {
+	err := from.blocks(&whole.plain, func(block []uint64) error { return sp.dealPlain(parts, block, size) })
+	if err != nil {
+		return err
+	}
+	m := sp.moverFor(size)
+	record, rest := make([]uint64, sp.stride(size)), make([]uint64, sp.stride(size-1))
+	return from.blocks(&whole.twinned, func(block []uint64) error {
+		for len(block) > 0 {
+			for block = block[copy(record, block):]; ; {
+				head := int(sp.head(record[0]))
 				sp.behead(rest, record)
-				if err := sp.shelf.push(parts[head], rest); err != nil {
+				if err := sp.shelf.push(&parts[head].twinned, rest); err != nil {
 					return err
 				}
 				if sp.next[head] == 0 {
 					break
 				}
-				sp.unpack(key, record)
-				sp.advance(key, 0)
+				m.move(record, record, head, sp.next[head])
 			}
 		}
 		return nil
 	})
-	return parts, err
 }
 
-func (sp *splitter) sendLeaf(from *shelf, p *pile, size, keys int) error {
+func (sp *splitter) dealPlain(parts []lot, block []uint64, size int) error {
+	l, stride, restStride := sp.layout, sp.stride(size), sp.stride(size-1)
+	for ; len(block) > 0; block = block[stride:] {
+		p := &parts[l.head(block[0])].plain
+		if !p.fits(restStride) {
+			if err := sp.shelf.makeRoom(p, restStride); err != nil {
+				return err
+			}
+		}
+		// The two common cases are spelt out, which halves their cost.
+		switch rest := p.extend(restStride); {
+		case stride == 2 && len(rest) == 2:
+			rest[0], rest[1] = l.slide(block[0], block[1]), block[1]*l.radix()
+		case stride == 1:
+			rest[0] = block[0] * l.radix()
+		default:
+			l.behead(rest, block[:stride])
+		}
+	}
+	return nil
+}
+
+func (sp *splitter) sendLeaf(from *shelf, whole *lot, size, keys int) error {
 	l, err := sp.take()
 	if err != nil {
 		return err
 	}
-	l.layout, l.size, l.count, l.wanted = sp.layout, size, keys, min(keys, sp.wanted)
+	l.layout, l.size, l.plain = sp.layout, size, whole.plain.records
+	l.count, l.wanted = keys, min(keys, sp.wanted)
 	l.prefix, l.records = append(l.prefix[:0], sp.prefix...), l.records[:0]
-	err = from.blocks(p, func(block []uint64) error {
+	err = from.allBlocks(whole, func(block []uint64) error {
 		l.records = append(l.records, block...)
 		return nil
 	})

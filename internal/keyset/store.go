@@ -34,6 +34,7 @@ type Store struct {
 	thresholds
 	layout
 	firsts  []int
+	chains  *chains
 	packers sync.Pool
 
 	mutex sync.Mutex
@@ -47,16 +48,16 @@ type Store struct {
 // stock is a set of folded keys, as records piled by size.
 type stock struct {
 	shelf
-	bySize  []pile
+	bySize  []lot
 	records int
 }
 
-func (k *stock) add(size int, record []uint64) error {
+func (k *stock) add(size int, twinned bool, record []uint64) error {
 	for len(k.bySize) <= size {
-		k.bySize = append(k.bySize, pile{})
+		k.bySize = append(k.bySize, lot{})
 	}
 	k.records++
-	return k.push(&k.bySize[size], record)
+	return k.push(k.bySize[size].pile(twinned), record)
 }
 
 // NewStore returns an empty store, which the caller must close.
@@ -71,6 +72,7 @@ func NewStore(s *Shape, o StoreOptions) *Store {
 
 func newStore(s *Shape, o StoreOptions, t thresholds) *Store {
 	store := &Store{shape: s, options: o, thresholds: t, layout: layoutFor(s.Columns), firsts: s.firsts()}
+	store.chains = chainsOf(s.Columns, s.Twins)
 	store.stock = &stock{shelf: store.newShelf()}
 	return store
 }
@@ -90,24 +92,24 @@ func (s *Store) Add(chunk []uint64) error {
 	defer s.packers.Put(p)
 	for part := range slices.Chunk(chunk, 1024*s.shape.words()) {
 		p.packAll(part)
-		if err := s.addRecords(p.sizes, p.records); err != nil {
+		if err := s.addRecords(p.entries, p.records); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Store) addRecords(sizes []int, records []uint64) error {
+func (s *Store) addRecords(entries []entry, records []uint64) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	for _, size := range sizes {
+	for _, e := range entries {
 		if s.err != nil {
 			break
 		}
-		record := records[:s.stride(size)]
-		records = records[len(record):]
+		size, record := int(e.size), records[:e.stride]
+		records = records[e.stride:]
 		if s.cutoff == nil || size < s.cutoffSize || size == s.cutoffSize && slices.Compare(record, s.cutoff) < 0 {
-			s.err = s.stock.add(size, record)
+			s.err = s.stock.add(size, e.twinned, record)
 		}
 	}
 	if limit := s.options.Limit; s.err == nil && limit > 0 && (s.stock.records-s.slack)/2 > limit {
@@ -123,7 +125,7 @@ func (s *Store) prune() error {
 	err := s.list(chainsOf(s.shape.Columns, nil), nil, func(l *leaf) error {
 		for key := range l.keys {
 			s.cutoff, s.cutoffSize = s.pack(s.cutoff[:0], key), len(key)
-			if err := kept.add(len(key), s.cutoff); err != nil {
+			if err := kept.add(len(key), s.chains.weigh(key, 1) > 1, s.cutoff); err != nil {
 				return err
 			}
 		}
@@ -150,7 +152,7 @@ func (s *Store) Folded(yield func(chunk []uint64) error) error {
 	var chunk []uint64
 	for size := range s.stock.bySize {
 		key, stride := make([]int, size), s.stride(size)
-		err := s.stock.blocks(&s.stock.bySize[size], func(block []uint64) error {
+		err := s.stock.allBlocks(&s.stock.bySize[size], func(block []uint64) error {
 			if len(block) == 0 {
 				return nil
 			}

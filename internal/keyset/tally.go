@@ -20,7 +20,7 @@ const smallestKept = 5
 type Tally struct {
 	shape   *Shape
 	firsts  []int
-	twinned []uint64 // the folded columns with more than one position
+	twinned []uint64
 
 	// The count of keys with so many folded columns is counts plus carried.
 	counts  []uint64
@@ -35,15 +35,9 @@ type Tally struct {
 
 // NewTally returns a tally of no keys.
 func NewTally(s *Shape) *Tally {
-	t := &Tally{
-		shape: s, firsts: s.firsts(), leastSize: len(s.Twins),
-		twinned: make([]uint64, s.words()), inAll: make([]uint64, s.words()),
-	}
-	for column, twins := range s.Twins {
+	t := &Tally{shape: s, firsts: s.firsts(), twinned: s.twinned(), inAll: make([]uint64, s.words()), leastSize: len(s.Twins)}
+	for column := range s.Twins {
 		diffset.Add(t.inAll, column)
-		if len(twins) > 1 {
-			diffset.Add(t.twinned, column)
-		}
 	}
 	return t
 }
