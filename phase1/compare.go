@@ -74,7 +74,7 @@ func Compare(c *collective.Comm, columns []codes.Vector, known *diffset.List, re
 		s.order = resume.Order
 		s.triangle.Finished = resume.Finished
 	} else {
-		known = seed(columns, known, o.Threads)
+		known = seed(columns, known, seedPasses(rows), o.Threads)
 		batches := batchCount(o.Batches, rows, threads, o.grain)
 		s.triangle = newTriangle(o.grain, evenBounds(0, rows, batches), batches)
 		s.order = deal(sortRows(columns, known, rowRange(0, rows), o.grain), s.triangle.Bounds, o.grain)
@@ -95,7 +95,7 @@ func CompareNew(c *collective.Comm, columns []codes.Vector, known *diffset.List,
 	}
 	rows := columns[0].Len()
 	newRows := rows - oldRows
-	known = seed(columns, known, o.Threads)
+	known = seed(columns, known, 0, o.Threads)
 	size := ceilDiv(rows, batchCount(o.Batches, rows, threads, o.grain))
 	bounds, order := []int{0}, []uint32(nil)
 	if newRows > 0 {
@@ -117,14 +117,6 @@ func withSets(columns int, sets *diffset.List) *diffset.List {
 		list.Merge(sets)
 	}
 	return list
-}
-
-// seed returns sets for the kernel to start from: known, or else a sample.
-func seed(columns []codes.Vector, known *diffset.List, threads int) *diffset.List {
-	if known == nil || known.Len() == 0 {
-		return Sample(columns, 1, threads)
-	}
-	return withSets(len(columns), known)
 }
 
 // source is the table on rank 0, cut into batches.

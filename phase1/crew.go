@@ -44,7 +44,7 @@ type crew struct {
 	underWay  int // pieces handed out
 	ended     []*stay
 	finished  bitset.BitSet
-	pausing   bool
+	pausing   bool // only the goroutine that communicates sets it, and so may read it without the lock
 	gaveUp    bool // a piece was abandoned
 	dismissed bool
 }

@@ -1,29 +1,84 @@
 package phase1
 
 import (
-	"math/rand/v2"
+	"runtime"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"hitucc/internal/codes"
 	"hitucc/internal/diffset"
 	"hitucc/phase1/kernel"
 )
 
-// Estimate forecasts the CPU time of Compare over all workers.
+// Estimate forecasts the CPU time of Compare, added up over all workers, by
+// timing a few of the blocks that Compare would make. Better known sets give a
+// lower and a truer forecast. threads are used only to sample, if none is known.
 func Estimate(columns []codes.Vector, known *diffset.List, threads int) (cpu time.Duration) {
-	rows := columns[0].Len()
-	known = seed(columns, known, threads)
-	drawn := make([]uint32, min(2048, rows/8+2))
-	random := rand.New(rand.NewPCG(1, 1))
-	for i := range drawn {
-		drawn[i] = uint32(i*(rows/len(drawn)) + random.IntN(rows/len(drawn)))
+	// Seeding, sorting and gathering take about so many times as long as laying out.
+	const preparation = 4
+	known = seed(columns, known, 0, threads)
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+
+	rows, g := columns[0].Len(), usualGrain
+	ids := trialRows(columns, known)
+	trial := source{columns, ids, newTriangle(g, []int{0, len(ids)}, 1)}
+	start := threadTime()
+	batch := trial.rows(0)
+	eachRow := float64(threadTime()-start) / float64(len(ids))
+
+	// Pairs within a block are alike, and cost far more than the others.
+	worker, never := kernel.NewWorker(known, uniqueColumns(columns), kernel.Vector), new(atomic.Bool)
+	var near, far time.Duration
+	for range 2 { // the first time round the worker learns and allocates, which Compare does only once
+		start = threadTime()
+		worker.Compare(batch, 0, batch, 0, min(kernel.BlockTiles, batch.Tiles()), never)
+		near = threadTime() - start
+		for block := 0; (block+1)*kernel.BlockTiles < batch.Tiles(); block++ {
+			worker.Compare(batch, block, batch, (block+1)*kernel.BlockTiles, batch.Tiles(), never)
+		}
+		far = threadTime() - start - near
 	}
-	s := source{columns, sortRows(columns, known, drawn, usualGrain), newTriangle(usualGrain, []int{0, len(drawn)}, 1)}
-	batch, worker := s.rows(0), kernel.NewWorker(known, kernel.Vector)
-	start := time.Now()
-	for _, p := range s.triangle.appendOpen(nil, task{}) {
-		worker.Compare(batch, p.block, batch, p.fromTile, p.toTile, new(atomic.Bool))
+
+	pairs := func(rows int) float64 { return float64(rows) * float64(rows-1) / 2 }
+	eachNear := float64(near) / pairs(min(len(ids), g.blockRows()))
+	eachFar := eachNear
+	if blocks := len(ids) / g.blockRows(); blocks > 1 {
+		eachFar = float64(far) / (pairs(len(ids)) - float64(blocks)*pairs(g.blockRows()))
 	}
-	return time.Duration(min(1<<62, float64(time.Since(start))*float64(rows)*float64(rows-1)/2/float64(s.triangle.pairs())))
+	nearPairs := min(pairs(rows), float64(rows*g.blockRows()))
+	total := preparation*eachRow*float64(rows) + eachNear*nearPairs + eachFar*(pairs(rows)-nearPairs)
+	return time.Duration(min(total, 1<<62))
+}
+
+// trialRows returns some whole blocks of the sorted table, evenly spread, or
+// for a table of few blocks an eighth of its rows.
+func trialRows(columns []codes.Vector, known *diffset.List) (ids []uint32) {
+	rows, size := columns[0].Len(), usualGrain.blockRows()
+	all := rows / size
+	if all < 16 {
+		ids = make([]uint32, max(2, min(rows/8, size)))
+		for i := range ids {
+			ids[i] = uint32(i * rows / len(ids))
+		}
+		return sortRows(columns, known, ids, usualGrain)
+	}
+	blocks := make([]int, min(2+all/32, 24))
+	for i := range blocks {
+		blocks[i] = (2*i + 1) * all / (2 * len(blocks))
+	}
+	sorted := sortRows(columns, known, rowRange(0, rows), usualGrain, blocks...)
+	for _, block := range blocks {
+		ids = append(ids, sorted[block*size:][:size]...)
+	}
+	return ids
+}
+
+// threadTime returns the CPU time of the calling thread, which a busy machine does not inflate.
+func threadTime() time.Duration {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now) // fails only for an unknown clock
+	return time.Duration(now.Nano())
 }

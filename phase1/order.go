@@ -1,7 +1,6 @@
 package phase1
 
 import (
-	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -17,37 +16,32 @@ func rowRange(from, to int) []uint32 {
 	return rows
 }
 
-// sortRows puts similar rows side by side, in place.
-func sortRows(columns []codes.Vector, known *diffset.List, rows []uint32, g grain) []uint32 {
-	s := sorter{enough: g.TileRows / 4, codes: make([]uint32, len(rows)), moved: make([]uint32, len(rows))}
-	by := sortColumns(columns, known, rows)
-	s.sort(rows, by)
+// sortRows puts similar rows side by side, in place. If some blocks are named,
+// only they get their final rows, which is much less work.
+func sortRows(columns []codes.Vector, known *diffset.List, rows []uint32, g grain, blocks ...int) []uint32 {
+	s := sorter{grain: g, blocks: blocks, codes: make([]uint32, len(rows)), moved: make([]uint32, len(rows))}
+	s.sort(rows, 0, sortKey(columns, known, float64(len(rows))/float64(g.blockRows())))
 	return rows
-}
-
-var sortColumns = func(columns []codes.Vector, known *diffset.List, rows []uint32) []*codes.Vector {
-	var by []*codes.Vector
-	for i := range columns {
-		by = append(by, &columns[i])
-	}
-	slices.SortStableFunc(by, func(a, b *codes.Vector) int { return cmp.Compare(a.Distinct, b.Distinct) })
-	return by
 }
 
 // sorter is a radix sort that goes from the first column to the last.
 type sorter struct {
-	enough       int // so few rows are left as they are
+	grain        grain
+	blocks       []int // nil for all
 	codes, moved []uint32
 	counts       []uint32 // by code; zero between calls of split
 }
 
-func (s *sorter) sort(rows []uint32, by []*codes.Vector) {
-	if len(rows) <= s.enough || len(by) == 0 {
+// sort orders the rows that stand from an offset on. The order within a tile does not matter.
+func (s *sorter) sort(rows []uint32, offset int, by []*codes.Vector) {
+	last := offset + len(rows) - 1
+	wanted := func(block int) bool { return offset/s.grain.blockRows() <= block && block <= last/s.grain.blockRows() }
+	if len(by) == 0 || offset/s.grain.TileRows == last/s.grain.TileRows || s.blocks != nil && !slices.ContainsFunc(s.blocks, wanted) {
 		return
 	}
 	from := uint32(0)
 	for _, end := range s.split(rows, by[0]) {
-		s.sort(rows[from:end], by[1:])
+		s.sort(rows[from:end], offset+int(from), by[1:])
 		from = end
 	}
 }

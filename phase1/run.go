@@ -14,6 +14,13 @@ import (
 // voteInterval is how often a busy rank tells the others how it stands.
 const voteInterval = 100 * time.Millisecond
 
+// briefing is what rank 0 tells all ranks before they start.
+type briefing struct {
+	Triangle *triangle
+	Known    *diffset.List
+	Unique   []uint64 // the columns in which no two rows agree
+}
+
 // run is one rank's part in working off a triangle. The source, known and the
 // threads of all ranks are given on rank 0 only, where run replaces the
 // triangle's finished pieces.
@@ -21,10 +28,11 @@ func run(c *collective.Comm, s *source, known *diffset.List, threads []int, o Op
 	var (
 		t        *triangle
 		tasks    [][]task
+		unique   []uint64
 		progress func(pairs int64)
 	)
 	if c.Rank() == 0 {
-		t = s.triangle
+		t, unique = s.triangle, uniqueColumns(s.columns)
 		open := newOpenTasks(t)
 		if earlier := t.pairs() - open.total; o.Progress != nil {
 			progress = func(pairs int64) { o.Progress(float64(earlier+pairs), float64(t.pairs())) }
@@ -35,7 +43,8 @@ func run(c *collective.Comm, s *source, known *diffset.List, threads []int, o Op
 			tasks = greedySchedule(open, threads)
 		}
 	}
-	t, known = collective.BroadcastValue(c, t), collective.BroadcastValue(c, known)
+	all := collective.BroadcastValue(c, briefing{t, known, unique})
+	t, known = all.Triangle, all.Known
 
 	band := bandBatches
 	if c.Rank() == 0 {
@@ -49,7 +58,11 @@ func run(c *collective.Comm, s *source, known *diffset.List, threads []int, o Op
 	} else {
 		supply = newRelay(p, workers, stays, mostHeld(o.Threads))
 	}
-	paused := attend(c, workers, supply, known, progress, o)
+	if o.Pause != nil && o.Pause() {
+		workers.pause()
+	}
+	workers.start(o.Threads, func() *kernel.Worker { return kernel.NewWorker(known, all.Unique, kernel.Vector && !o.portable) })
+	paused := attend(c, workers, supply, progress, o)
 
 	sets := diffset.New(known.Columns)
 	if c.Rank() == 0 {
@@ -65,29 +78,22 @@ func run(c *collective.Comm, s *source, known *diffset.List, threads []int, o Op
 	return Result{Sets: sets, Paused: paused, Pairs: workers.pairs.Load()}
 }
 
-// attend starts the crew and communicates for it until all ranks have stopped.
+// attend communicates for a crew until all ranks have stopped.
 // It reports whether they left pieces unfinished.
 //
 // The ranks vote, by adding up how they stand. A rank is busy until its crew has
 // stopped and it awaits no batch, and is never busy again. So a vote without a
 // busy rank is the last, and all ranks see that in the same vote.
-func attend(c *collective.Comm, workers *crew, supply supplier, known *diffset.List, progress func(int64), o Options) (paused bool) {
+func attend(c *collective.Comm, workers *crew, supply supplier, progress func(int64), o Options) (paused bool) {
 	const busy, pausing, unfinished, pairs = 0, 1, 2, 3
 	var (
 		vote     *collective.Sum
 		lastVote = time.Now()
-		pause    bool
 	)
-	heed := func(wanted bool) {
-		if !pause && (wanted || o.Pause != nil && o.Pause()) {
-			pause = true
+	for backoff := c.Backoff(); ; backoff.Wait(workers.wake) {
+		if !workers.pausing && o.Pause != nil && o.Pause() {
 			workers.pause()
 		}
-	}
-	heed(false)
-	workers.start(o.Threads, func() *kernel.Worker { return kernel.NewWorker(known, kernel.Vector && !o.portable) })
-	for backoff := c.Backoff(); ; backoff.Wait(workers.wake) {
-		heed(false)
 		ended, stopped, complete := workers.news()
 		idle := !supply.step(ended, !stopped) && stopped
 		if o.watch != nil {
@@ -96,7 +102,7 @@ func attend(c *collective.Comm, workers *crew, supply supplier, known *diffset.L
 		// An idle rank votes at once: the busy ones set the pace.
 		for vote != nil || idle || time.Since(lastVote) >= voteInterval {
 			if vote == nil {
-				vote = c.StartSum([]int64{busy: count(!idle), pausing: count(pause), unfinished: count(!complete), pairs: workers.pairs.Load()})
+				vote = c.StartSum([]int64{busy: count(!idle), pausing: count(workers.pausing), unfinished: count(!complete), pairs: workers.pairs.Load()})
 			}
 			totals, ok := vote.Poll()
 			if !ok {
@@ -109,7 +115,9 @@ func attend(c *collective.Comm, workers *crew, supply supplier, known *diffset.L
 			if totals[busy] == 0 {
 				return totals[unfinished] > 0
 			}
-			heed(totals[pausing] > 0)
+			if totals[pausing] > 0 {
+				workers.pause()
+			}
 		}
 	}
 }

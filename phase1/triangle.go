@@ -21,7 +21,7 @@ type grain struct{ TileRows, PieceTiles int }
 
 // usualGrain fixes what the bits of a stored Plan mean, so it must not change.
 // Tests use finer ones.
-var usualGrain = grain{TileRows: kernel.TileRows, PieceTiles: 64}
+var usualGrain = grain{TileRows: kernel.TileRows, PieceTiles: 128}
 
 func (g grain) blockRows() int { return g.TileRows * kernel.BlockTiles }
 func (g grain) spanRows() int  { return g.TileRows * g.PieceTiles }

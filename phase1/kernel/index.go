@@ -1,23 +1,23 @@
 package kernel
 
-import (
-	"encoding/binary"
-	"unsafe"
-
-	"hitucc/internal/diffset"
-)
+import "unsafe"
 
 // indexBudget bounds the bytes that one worker's index takes, however wide the table.
 const indexBudget = 32 << 20
 
 // columnIndex finds the rows of a block that hold a value in one column. It
 // goes by a code's low 16 bits, so may give too many rows but never too few.
-// The assembly relies on the order of the fields.
 type columnIndex struct {
-	offset  int      // of the column's lane in a row
 	slots   []uint16 // for each value, its place in bitmaps
 	bitmaps []bitmap // the first is empty, for the values that the block lacks
 	values  []uint16 // those with a slot; empty until the column is first asked for
+}
+
+// probe leads from each row of a tile to the rows of a block that may agree with it in one column.
+type probe struct {
+	values  []uint16 // of the tile
+	slots   []uint16
+	bitmaps []bitmap
 }
 
 // index covers one block. It indexes a column only once a sieve needs it.
@@ -35,9 +35,11 @@ func (x *index) reset(rows *Rows, block int) {
 	x.from, x.to = rows.span(block*BlockTiles, (block+1)*BlockTiles)
 	clear(x.signatures)
 	for tile := block * BlockTiles; tile < min((block+1)*BlockTiles, rows.Tiles()); tile++ {
-		for c, s := range rows.tileSignatures(tile) {
-			for i, word := range s {
-				x.signatures[c][i] |= word
+		signatures := rows.tileSignatures(tile)
+		for c := range signatures {
+			all := &x.signatures[c]
+			for i, word := range &signatures[c] {
+				all[i] |= word
 			}
 		}
 	}
@@ -47,17 +49,6 @@ func (x *index) reset(rows *Rows, block int) {
 			column.slots[value] = 0
 		}
 		column.values = column.values[:0]
-	}
-}
-
-// apart writes to set some columns in which no row of the block agrees with any of a tile.
-func (x *index) apart(set []uint64, tile []signature) {
-	clear(set)
-	for c := range tile {
-		a, b := &x.signatures[c], &tile[c]
-		if a[0]&b[0]|a[1]&b[1]|a[2]&b[2]|a[3]&b[3]|a[4]&b[4]|a[5]&b[5]|a[6]&b[6]|a[7]&b[7] == 0 {
-			diffset.Add(set, c)
-		}
 	}
 }
 
@@ -73,21 +64,18 @@ func (x *index) column(c int) *columnIndex {
 		}
 		values := min(x.rows.distinct[c], laneValues)
 		most := min(values, x.rows.tileRows*BlockTiles)
-		*column = columnIndex{2 * c, make([]uint16, values), make([]bitmap, 1+most), make([]uint16, 0, most)}
+		*column = columnIndex{make([]uint16, values), make([]bitmap, 1+most), make([]uint16, 0, most)}
 		x.bytes += 2*values + most*int(unsafe.Sizeof(bitmap{}))
 	}
-	stride := x.rows.stride
-	lanes := x.rows.lanes[x.from*stride+column.offset:]
 	slots, bitmaps, values := column.slots, column.bitmaps, column.values
-	for row := range uint(x.to - x.from) {
-		value := binary.LittleEndian.Uint16(lanes[int(row)*stride:])
+	for row, value := range x.rows.column(c)[x.from:x.to] {
 		slot := slots[value]
 		if slot == 0 {
 			values = append(values, value)
 			slot = uint16(len(values))
 			slots[value], bitmaps[slot] = slot, bitmap{}
 		}
-		bitmaps[slot][row/64] |= 1 << (row % 64)
+		bitmaps[slot][row>>6] |= 1 << (row & 63)
 	}
 	column.values = values
 	return column

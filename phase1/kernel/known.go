@@ -1,6 +1,12 @@
 package kernel
 
-import "hitucc/internal/diffset"
+import (
+	"slices"
+
+	"hitucc/internal/diffset"
+)
+
+const recentBits = 12
 
 // known is a worker's minimal sets. Sets that often cover a pair drift to the
 // front, where searches start.
@@ -10,6 +16,37 @@ type known struct {
 	pairs  []diffset.Pair
 	vector bool
 	mask   []uint64
+	recent []uint64 // by hash, sets of pairs that were lately covered
+}
+
+func newKnown(sets *diffset.List, vector bool) known {
+	words := sets.Words
+	if words == 3 {
+		words = 4 // one vector
+	}
+	k := known{
+		words: words, vector: vector, bits: make([]uint64, words*sets.Len()), pairs: slices.Clone(sets.Pairs),
+		mask: make([]uint64, words), recent: make([]uint64, words<<recentBits),
+	}
+	for i := range k.pairs {
+		copy(k.set(i), sets.Set(i))
+	}
+	return k
+}
+
+// seenBefore may report true if it was given the same set before. The caller
+// must cover the set if it reports false.
+func (k *known) seenBefore(set []uint64) bool {
+	var hash, changed uint64
+	for _, word := range set {
+		hash = (hash ^ hash>>32 ^ word) * 0x9e3779b97f4a7c15
+	}
+	entry := k.recent[int(hash>>(64-recentBits))*len(set):][:len(set)]
+	for i, word := range set {
+		changed |= entry[i] ^ word
+		entry[i] = word
+	}
+	return changed == 0 && hash != 0 // an unused entry looks like the empty set
 }
 
 func (k *known) set(i int) []uint64 { return k.bits[i*k.words:][:k.words] }

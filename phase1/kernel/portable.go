@@ -2,24 +2,35 @@ package kernel
 
 import (
 	"encoding/binary"
+
+	"hitucc/internal/diffset"
 )
+
+// addApartPortable adds to set the columns whose two signatures are disjoint.
+func addApartPortable(set []uint64, block, tile []signature) {
+	for c := range tile {
+		a, b := &block[c], &tile[c]
+		if a[0]&b[0]|a[1]&b[1]|a[2]&b[2]|a[3]&b[3]|a[4]&b[4]|a[5]&b[5]|a[6]&b[6]|a[7]&b[7] == 0 {
+			diffset.Add(set, c)
+		}
+	}
+}
 
 // sievePortable takes the rows of a tile that alive lists, and leaves in
 // survivors[row] those rows of before[row] that agree with it in at least one
 // of the columns. It moves the rows with a survivor to the front of alive and
 // returns their number. With step 0, before[0] stands for every row; otherwise
 // step is 1.
-func sievePortable(columns []columnIndex, lanes []byte, stride int, alive []uint16, before []bitmap, step int, survivors []bitmap) int {
+func sievePortable(columns []probe, alive []uint16, before []bitmap, step int, survivors []bitmap) int {
 	kept := 0
 	for _, row := range alive {
-		values := lanes[int(row)*stride:]
 		src, dst := &before[int(row)*step], &survivors[row]
 		var left uint64
 		for half := 0; half < len(src); half += 8 { // eight words stay in registers
 			var w0, w1, w2, w3, w4, w5, w6, w7 uint64
 			for i := range columns {
 				c := &columns[i]
-				b := (*[8]uint64)(c.bitmaps[c.slots[binary.LittleEndian.Uint16(values[c.offset:])]][half:])
+				b := (*[8]uint64)(c.bitmaps[c.slots[c.values[row]]][half:])
 				w0, w1, w2, w3, w4, w5, w6, w7 = w0|b[0], w1|b[1], w2|b[2], w3|b[3], w4|b[4], w5|b[5], w6|b[6], w7|b[7]
 			}
 			s, d := (*[8]uint64)(src[half:]), (*[8]uint64)(dst[half:])

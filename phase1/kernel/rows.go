@@ -13,6 +13,9 @@ const (
 	TileRows = 256
 	// BlockTiles is the number of tiles in a block, the rows that one index covers.
 	BlockTiles = 4
+	// SignatureBits is how many classes of values the kernel tells apart when it
+	// asks whether a tile and a block share a value.
+	SignatureBits = 512
 
 	laneValues  = 1 << 16 // a lane holds 16 bits of a code
 	vectorLanes = 16      // rows are padded to whole vectors
@@ -21,9 +24,9 @@ const (
 // bitmap has one bit for each row of a block.
 type bitmap [TileRows * BlockTiles / 64]uint64
 
-// signature has bit c mod 512 set for each code c of one column in some rows.
+// signature has a bit for each class of values that some rows hold in one column.
 // Rows with disjoint signatures cannot agree in that column.
-type signature [8]uint64
+type signature [SignatureBits / 64]uint64
 
 // Rows is a batch laid out for comparing. Workers only read it, so may share it.
 type Rows struct {
@@ -38,6 +41,9 @@ type Rows struct {
 	stride, laneBytes int
 	wide              []int
 
+	// values holds the low 16 bits again, column after column. Indexing and
+	// sieving read few columns of many rows, and would wait for memory on lanes.
+	values     []uint16
 	signatures []signature // for each tile, for each column
 }
 
@@ -55,6 +61,7 @@ func NewRows(columns []codes.Vector, ids []uint32, tileRows int) *Rows {
 	r.laneBytes = 2 * vectorLanes * ((len(columns) + vectorLanes - 1) / vectorLanes)
 	r.stride = r.laneBytes + 2*len(r.wide)
 	r.lanes = make([]byte, len(ids)*r.stride)
+	r.values = make([]uint16, len(ids)*len(columns))
 	r.signatures = make([]signature, r.Tiles()*len(columns))
 	for tile := range r.Tiles() {
 		from, to := r.span(tile, tile+1)
@@ -62,11 +69,11 @@ func NewRows(columns []codes.Vector, ids []uint32, tileRows int) *Rows {
 		for c := range columns {
 			switch column := &columns[c]; column.Width() {
 			case 1:
-				spread(lanes[2*c:], r.stride, column.U8[from:to], &signatures[c])
+				spread(lanes[2*c:], r.stride, r.column(c)[from:to], column.U8[from:to], &signatures[c])
 			case 2:
-				spread(lanes[2*c:], r.stride, column.U16[from:to], &signatures[c])
+				spread(lanes[2*c:], r.stride, r.column(c)[from:to], column.U16[from:to], &signatures[c])
 			default:
-				spread(lanes[2*c:], r.stride, column.U32[from:to], &signatures[c])
+				spread(lanes[2*c:], r.stride, r.column(c)[from:to], column.U32[from:to], &signatures[c])
 			}
 		}
 		for i, c := range r.wide {
@@ -78,11 +85,12 @@ func NewRows(columns []codes.Vector, ids []uint32, tileRows int) *Rows {
 	return r
 }
 
-// spread writes the low 16 bits of each code into one lane of successive rows.
-func spread[C codes.Code](lanes []byte, stride int, column []C, s *signature) {
-	var seen [64 * len(s)]byte // plain stores, as setting bits would make each row wait for the last
+// spread writes the low 16 bits of each code into values, and into one lane of successive rows.
+func spread[C codes.Code](lanes []byte, stride int, values []uint16, column []C, s *signature) {
+	var seen [SignatureBits]byte // plain stores, as setting bits would make each row wait for the last
 	at := 0
-	for _, code := range column {
+	for i, code := range column[:len(values)] {
+		values[i] = uint16(code)
 		binary.LittleEndian.PutUint16(lanes[at:at+2:at+2], uint16(code))
 		seen[uint(code)%uint(len(seen))] = 1
 		at += stride
@@ -106,6 +114,8 @@ func (r *Rows) span(fromTile, toTile int) (from, to int) {
 }
 
 func (r *Rows) row(i int) []byte { return r.lanes[i*r.stride:][:r.stride] }
+
+func (r *Rows) column(c int) []uint16 { return r.values[c*r.Len():][:r.Len()] }
 
 func (r *Rows) tileSignatures(tile int) []signature {
 	return r.signatures[tile*len(r.distinct):][:len(r.distinct)]

@@ -10,7 +10,10 @@ var Vector = cpu.X86.HasAVX2
 // Each of these does what its portable twin does.
 
 //go:noescape
-func sieveAVX2(columns []columnIndex, lanes []byte, stride int, alive []uint16, before []bitmap, step int, survivors []bitmap) int
+func addApartAVX2(set []uint64, block, tile []signature)
+
+//go:noescape
+func sieveAVX2(columns []probe, alive []uint16, before []bitmap, step int, survivors []bitmap) int
 
 //go:noescape
 func differAVX2(set []uint64, a, b []byte)
@@ -18,11 +21,19 @@ func differAVX2(set []uint64, a, b []byte)
 //go:noescape
 func findAVX2(sets, mask []uint64, flip uint64) int
 
-func (w *Worker) sieve(columns []columnIndex, lanes []byte, stride int, alive []uint16, before []bitmap, step int) int {
+func (w *Worker) addApart(set []uint64, block, tile []signature) {
 	if w.vector {
-		return sieveAVX2(columns, lanes, stride, alive, before, step, w.survivors)
+		addApartAVX2(set, block, tile)
+	} else {
+		addApartPortable(set, block, tile)
 	}
-	return sievePortable(columns, lanes, stride, alive, before, step, w.survivors)
+}
+
+func (w *Worker) sieve(columns []probe, alive []uint16, before []bitmap, step int) int {
+	if w.vector {
+		return sieveAVX2(columns, alive, before, step, w.survivors)
+	}
+	return sievePortable(columns, alive, before, step, w.survivors)
 }
 
 func (w *Worker) differ(set []uint64, a, b []byte) {

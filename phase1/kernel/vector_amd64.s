@@ -3,28 +3,60 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+// A signature is two vectors. It goes from the last column to the first, and
+// there is at least one.
+//
+// func addApartAVX2(set []uint64, block, tile []signature)
+TEXT ·addApartAVX2(SB), NOSPLIT, $0-72
+	MOVQ set_base+0(FP), R8
+	MOVQ block_base+24(FP), SI
+	MOVQ tile_base+48(FP), DI
+	MOVQ tile_len+56(FP), CX
+	SHLQ $6, CX
+
+word:
+	XORL DX, DX
+
+column:
+	SUBQ    $64, CX
+	VMOVDQU (SI)(CX*1), Y0
+	VMOVDQU 32(SI)(CX*1), Y1
+	VPAND   (DI)(CX*1), Y0, Y0
+	VPAND   32(DI)(CX*1), Y1, Y1
+	VPOR    Y1, Y0, Y0
+	XORL    AX, AX
+	VPTEST  Y0, Y0
+	SETEQ   AX
+	LEAQ    (AX)(DX*2), DX
+	TESTQ   $4095, CX
+	JNZ     column
+	MOVQ    CX, AX
+	SHRQ    $9, AX
+	ORQ     DX, (R8)(AX*1)
+	TESTQ   CX, CX
+	JNZ     word
+	VZEROUPPER
+	RET
+
 // A bitmap is 1<<7 bytes, which is four vectors. There is at least one column.
 //
-// func sieveAVX2(columns []columnIndex, lanes []byte, stride int, alive []uint16, before []bitmap, step int, survivors []bitmap) int
-TEXT ·sieveAVX2(SB), NOSPLIT, $0-144
+// func sieveAVX2(columns []probe, alive []uint16, before []bitmap, step int, survivors []bitmap) int
+TEXT ·sieveAVX2(SB), NOSPLIT, $0-112
 	MOVQ  columns_base+0(FP), R8
 	MOVQ  columns_len+8(FP), R9
-	IMULQ $columnIndex__size, R9
+	IMULQ $probe__size, R9
 	ADDQ  R8, R9                  // end of columns
-	MOVQ  alive_base+56(FP), SI   // next row to read
-	MOVQ  alive_len+64(FP), R10
+	MOVQ  alive_base+24(FP), SI   // next row to read
+	MOVQ  alive_len+32(FP), R10
 	LEAQ  (SI)(R10*2), R10        // end of alive
 	MOVQ  SI, DI                  // next row to write
-	MOVQ  step+104(FP), R11
+	MOVQ  step+72(FP), R11
 	NEGQ  R11                     // a mask for the offset into before
 	JMP   more
 
 row:
 	MOVWQZX (SI), R12
 	ADDQ    $2, SI
-	MOVQ    R12, DX
-	IMULQ   stride+48(FP), DX
-	ADDQ    lanes_base+24(FP), DX
 	MOVQ    R8, CX
 	VPXOR   Y0, Y0, Y0
 	VPXOR   Y1, Y1, Y1
@@ -34,17 +66,17 @@ row:
 	PCALIGN $32
 
 column:
-	MOVQ    columnIndex_offset(CX), AX
-	MOVQ    columnIndex_slots(CX), BX
-	MOVWLZX (DX)(AX*1), AX
+	MOVQ    probe_values(CX), AX
+	MOVQ    probe_slots(CX), BX
+	MOVWLZX (AX)(R12*2), AX
 	MOVWLZX (BX)(AX*2), AX
 	SHLQ    $7, AX
-	ADDQ    columnIndex_bitmaps(CX), AX
+	ADDQ    probe_bitmaps(CX), AX
 	VPOR    (AX), Y0, Y0
 	VPOR    32(AX), Y1, Y1
 	VPOR    64(AX), Y2, Y2
 	VPOR    96(AX), Y3, Y3
-	ADDQ    $columnIndex__size, CX
+	ADDQ    $probe__size, CX
 	CMPQ    CX, R9
 	JB      column
 
@@ -52,8 +84,8 @@ column:
 	SHLQ    $7, R12
 	MOVQ    R12, AX
 	ANDQ    R11, AX
-	ADDQ    before_base+80(FP), AX
-	ADDQ    survivors_base+112(FP), R12
+	ADDQ    before_base+48(FP), AX
+	ADDQ    survivors_base+80(FP), R12
 	VPAND   (AX), Y0, Y0
 	VPAND   32(AX), Y1, Y1
 	VPAND   64(AX), Y2, Y2
@@ -73,9 +105,9 @@ column:
 more:
 	CMPQ SI, R10
 	JB   row
-	SUBQ alive_base+56(FP), DI
+	SUBQ alive_base+24(FP), DI
 	SHRQ $1, DI
-	MOVQ DI, ret+136(FP)
+	MOVQ DI, ret+104(FP)
 	VZEROUPPER
 	RET
 

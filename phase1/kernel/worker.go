@@ -1,3 +1,18 @@
+// Package kernel finds the minimal difference sets among the pairs of two runs
+// of rows, without comparing most of the pairs. It knows nothing of ranks. It is
+// not an API: it may change in any release.
+//
+// A pair can give a new set only if it agrees in some column of every known
+// set. So a block of 1,024 rows is indexed as one bitmap for each column and
+// value, and a tile of 256 other rows is sieved against it. Each row of the
+// tile starts with the whole block as its survivors. One sieve takes a known
+// set, ORs the row's bitmaps over the set's columns, and ANDs that into the
+// survivors: four vector operations a column for 1,024 pairs. Columns in which
+// tile and block share no value are left out, and if that empties a set the
+// tile is skipped. The pairs that outlast the sieves are compared in full.
+//
+// Which sets to sieve by, and when to stop, bears on speed alone: a sieve drops
+// only pairs whose difference set has a known subset.
 package kernel
 
 import (
@@ -8,56 +23,48 @@ import (
 	"hitucc/internal/diffset"
 )
 
-const (
-	samples   = 8
-	front     = 64
-	direct    = 12
-	cacheBits = 12
-)
-
+// Worker is the state of one goroutine: the sets that it knows, and scratch space.
 type Worker struct {
 	columns int
 	vector  bool
 	known   known
 	index   index
+	unique  []uint64
 
-	tile      *Rows
-	first     int
-	alive     []uint16
-	survivors []bitmap
+	// The tile at hand is the rows of tile from first on.
+	tile  *Rows
+	first int
+	apart []uint64 // columns in which none of them agrees with a row of the block
+	alive []uint16 // those that still have survivors, counted from first
+	// A row's survivors are before[row*step]. Until the first sieve all rows may
+	// share one bitmap, with step 0.
 	before    []bitmap
 	step      int
+	survivors []bitmap // one a row, and the shared one
 
-	apart, set []uint64
-	drawn      []uint64
-	steps      []columnIndex
-	picked     []int
-	cache      []uint64
-	random     uint64
-	scanCost   int
+	script []uint64 // the sets that served the last tile chosen for, end to end
+	probes []probe
+	set    []uint64
+	drawn  []uint64 // the sets of the pairs that choose has drawn
+	random uint64
 }
 
-func NewWorker(sets *diffset.List, vector bool) *Worker {
-	words := sets.Words
-	if words == 3 {
-		words = 4
-	}
+// NewWorker returns a worker that knows the given minimal sets. unique is a set
+// of columns in which no two rows agree. vector must not be true unless Vector is.
+func NewWorker(sets *diffset.List, unique []uint64, vector bool) *Worker {
+	k := newKnown(sets, vector)
 	w := &Worker{
-		columns: sets.Columns, vector: vector,
-		known:     known{words: words, vector: vector, mask: make([]uint64, words), bits: make([]uint64, words*sets.Len()), pairs: slices.Clone(sets.Pairs)},
-		index:     index{signatures: make([]signature, sets.Columns), columns: make([]columnIndex, sets.Columns)},
-		alive:     make([]uint16, TileRows),
-		survivors: make([]bitmap, TileRows+1),
-		apart:     make([]uint64, words), set: make([]uint64, words),
-		drawn: make([]uint64, samples*words),
-		cache: make([]uint64, words<<cacheBits),
+		columns: sets.Columns, vector: vector, known: k,
+		index:  index{signatures: make([]signature, sets.Columns), columns: make([]columnIndex, sets.Columns)},
+		unique: make([]uint64, k.words), apart: make([]uint64, k.words), set: make([]uint64, k.words),
+		alive: make([]uint16, TileRows), survivors: make([]bitmap, TileRows+1),
+		drawn: make([]uint64, pairsDrawn*k.words),
 	}
-	for i := range sets.Len() {
-		copy(w.known.set(i), sets.Set(i))
-	}
+	copy(w.unique, unique)
 	return w
 }
 
+// Sets returns a copy of the minimal sets that the worker knows, in no order.
 func (w *Worker) Sets() *diffset.List {
 	sets := diffset.New(w.columns)
 	for i, pair := range w.known.pairs {
@@ -66,11 +73,22 @@ func (w *Worker) Sets() *diffset.List {
 	return sets
 }
 
+// Compare learns the sets of all pairs of a row in one block of a and a row in
+// the tiles fromTile up to toTile of b. If a is b, the tiles must not lie before
+// the block, and a row meets only earlier rows. Once abandon is true it gives
+// up within one row, and returns false.
 func (w *Worker) Compare(a *Rows, block int, b *Rows, fromTile, toTile int, abandon *atomic.Bool) bool {
 	w.index.reset(a, block)
-	defer func() { w.index.rows, w.tile = nil, nil }()
+	w.tile = b
+	defer func() { // let go of the batches
+		w.index.rows, w.tile = nil, nil
+		clear(w.probes[:cap(w.probes)])
+	}()
 	for tile := fromTile; tile < toTile; tile++ {
-		w.compareTile(b, tile, abandon)
+		if w.beginTile(tile) {
+			w.sieveTile()
+			w.finishTile(abandon)
+		}
 		if abandon.Load() {
 			return false
 		}
@@ -78,143 +96,123 @@ func (w *Worker) Compare(a *Rows, block int, b *Rows, fromTile, toTile int, aban
 	return true
 }
 
-func (w *Worker) compareTile(rows *Rows, tile int, abandon *atomic.Bool) {
+// beginTile makes every pair of a tile a survivor, unless one set rules out all.
+func (w *Worker) beginTile(tile int) bool {
 	x := &w.index
-	from, to := rows.span(tile, tile+1)
-	x.apart(w.apart, rows.tileSignatures(tile))
+	copy(w.apart, w.unique)
+	w.addApart(w.apart, x.signatures, w.tile.tileSignatures(tile))
+	if tile%BlockTiles == 0 {
+		w.script = w.script[:0] // the tiles of a block are alike, but blocks are not
+	}
 	if i := w.known.subset(w.apart, 0, len(w.known.pairs)); i >= 0 {
 		w.known.promote(i)
-		return
+		return false
 	}
-	w.tile, w.first, w.alive = rows, from, w.alive[:0]
-	if rows == x.rows && from < x.to {
-		w.before, w.step = w.survivors, 1
-		for row := max(from, x.from+1); row < to; row++ {
-			w.alive = append(w.alive, uint16(row-from))
-			w.survivors[row-from] = firstRows(row - x.from)
-		}
-	} else {
+	from, to := w.tile.span(tile, tile+1)
+	w.first, w.alive = from, w.alive[:to-from]
+	copy(w.alive, ascending[:])
+	if w.tile != x.rows || from >= x.to {
 		w.before, w.step = w.survivors[TileRows:], 0
 		w.before[0] = firstRows(x.to - x.from)
-		for row := range to - from {
-			w.alive = append(w.alive, uint16(row))
-		}
+		return true
 	}
-	for len(w.alive) > samples {
-		if !w.choose() {
-			break
-		}
-		if len(w.steps) == 0 {
+	w.before, w.step, w.script = w.survivors, 1, w.script[:0]
+	for _, row := range w.alive {
+		w.survivors[row] = firstRows(from + int(row) - x.from)
+	}
+	if from == x.from {
+		w.alive = slices.Delete(w.alive, 0, 1)
+	}
+	return true
+}
+
+var ascending = func() (rows [TileRows]uint16) {
+	for i := range rows {
+		rows[i] = uint16(i)
+	}
+	return rows
+}()
+
+// sieveTile repeats the script, and then sieves by chosen sets while that pays.
+func (w *Worker) sieveTile() {
+	words := w.known.words
+	for rest := w.script; len(rest) > 0 && len(w.alive) > pairsDrawn; rest = rest[words:] {
+		w.sieveBy(rest[:words])
+	}
+	record := len(w.script) == 0
+	for len(w.alive) > 0 {
+		set := w.choose()
+		if set == nil || !w.sieveBy(set) {
 			return
 		}
-		w.alive = w.alive[:w.sieve(w.steps, rows.lanes[from*rows.stride:], rows.stride, w.alive, w.before, w.step)]
-		w.before, w.step = w.survivors, 1
+		if record {
+			w.script = append(w.script, set...)
+		}
 	}
+}
+
+// sieveBy drops the survivors that differ in every column of a set. It reports
+// false, and drops none, if the index has no room for those columns.
+func (w *Worker) sieveBy(set []uint64) bool {
+	w.probes = w.probes[:0]
+	for i, word := range set {
+		for word &^= w.apart[i]; word != 0; word &= word - 1 {
+			c := 64*i + bits.TrailingZeros64(word)
+			column := w.index.column(c)
+			if column == nil {
+				return false
+			}
+			w.probes = append(w.probes, probe{w.tile.column(c)[w.first:], column.slots, column.bitmaps})
+		}
+	}
+	left := 0
+	if len(w.probes) > 0 {
+		left = w.sieve(w.probes, w.alive, w.before, w.step)
+	}
+	w.alive, w.before, w.step = w.alive[:left], w.survivors, 1
+	return true
+}
+
+// finishTile compares the survivors in full.
+func (w *Worker) finishTile(abandon *atomic.Bool) {
 	for _, row := range w.alive {
 		if abandon.Load() {
 			return
 		}
-		b := &w.before[int(row)*w.step]
-		for left := nonzero(b); left != 0; left &= left - 1 {
-			i := bits.TrailingZeros(left)
-			for word := b[i]; word != 0; word &= word - 1 {
+		survivors := &w.before[int(row)*w.step]
+		var occupied uint // which words are not zero; a branch on each would be mispredicted
+		for i, word := range survivors {
+			occupied |= uint((word|-word)>>63) << i
+		}
+		for ; occupied != 0; occupied &= occupied - 1 {
+			i := bits.TrailingZeros(occupied)
+			for word := survivors[i]; word != 0; word &= word - 1 {
 				other := 64*i + bits.TrailingZeros64(word)
-				w.difference(w.set, int(row), other)
-				if !w.cached(w.set) {
-					w.cover(w.set, int(row), other)
+				if w.difference(int(row), other); !w.known.seenBefore(w.set) {
+					w.cover(int(row), other)
 				}
 			}
 		}
 	}
 }
 
-func nonzero(b *bitmap) (mask uint) {
-	for i, word := range b {
-		mask |= uint((word|-word)>>63) << i
-	}
-	return mask
+// lanes returns a row of the tile and a row of the block.
+func (w *Worker) lanes(row, other int) (a, b []byte) {
+	return w.tile.row(w.first + row), w.index.rows.row(w.index.from + other)
 }
 
-func (w *Worker) difference(set []uint64, row, other int) {
-	a, b := w.tile.row(w.first+row), w.index.rows.row(w.index.from+other)
-	w.differ(set, a[:w.tile.laneBytes], b)
-	w.tile.addWide(set, a, b)
+// difference leaves the difference set of a pair in w.set.
+func (w *Worker) difference(row, other int) {
+	a, b := w.lanes(row, other)
+	w.differ(w.set, a[:w.tile.laneBytes], b)
+	w.tile.addWide(w.set, a, b)
 }
 
-func (w *Worker) cached(set []uint64) bool {
-	var hash uint64
-	for _, word := range set {
-		hash = (hash ^ word ^ hash>>32) * 0x9e3779b97f4a7c15
-	}
-	entry := w.cache[int(hash>>(64-cacheBits))*len(set):][:len(set)]
-	var changed uint64
-	for i, word := range set {
-		changed |= entry[i] ^ word
-		entry[i] = word
-	}
-	return changed == 0 && hash != 0
-}
-
-func (w *Worker) cover(set []uint64, row, other int) int {
-	if i := w.known.subset(set, 0, len(w.known.pairs)); i >= 0 {
+// cover returns the place of a known subset of w.set, which is the set of the
+// given pair. If there is none, it learns that set.
+func (w *Worker) cover(row, other int) int {
+	if i := w.known.subset(w.set, 0, len(w.known.pairs)); i >= 0 {
 		return w.known.promote(i)
 	}
-	return w.known.insert(set, diffset.Pair{w.tile.ids[w.first+row], w.index.rows.ids[w.index.from+other]})
+	return w.known.insert(w.set, diffset.Pair{w.tile.ids[w.first+row], w.index.rows.ids[w.index.from+other]})
 }
-
-func (w *Worker) choose() bool {
-	k := &w.known
-	total := 0
-	var row, other int
-	for s := range samples {
-		w.random = w.random*6364136223846793005 + 1442695040888963407
-		row = int(w.alive[(w.random>>48)*uint64(len(w.alive))>>16])
-		b := &w.before[row*w.step]
-		for _, word := range b {
-			total += bits.OnesCount64(word)
-		}
-		i, turn := int(w.random>>40)%len(b), int(w.random>>32)%64
-		i = (i + bits.TrailingZeros16(bits.RotateLeft16(uint16(nonzero(b)), -i))) % len(b)
-		other = 64*i + (turn+bits.TrailingZeros64(bits.RotateLeft64(b[i], -turn)))%64
-		w.differ(w.drawn[s*k.words:][:k.words], w.tile.row(w.first + row)[:w.tile.laneBytes], w.index.rows.row(w.index.from+other))
-	}
-	last := w.drawn[(samples-1)*k.words:]
-	best, bestCost, bestHits := -1, 1, 0
-	w.difference(w.set, row, other)
-	first := w.cover(w.set, row, other)
-	if !diffset.Subset(k.set(first), last) {
-		return false
-	}
-	for i := first; i >= 0; i = k.subset(last, i+1, max(i+1, front)) {
-		set := k.set(i)
-		cost, hits := 3, 0
-		for j, word := range set {
-			cost += bits.OnesCount64(word &^ w.apart[j])
-		}
-		for rest := w.drawn; len(rest) > 0; rest = rest[k.words:] {
-			if diffset.Subset(set, rest) {
-				hits++
-			}
-		}
-		if worth[hits*8/samples]*bestCost > worth[bestHits*8/samples]*cost || best < 0 {
-			best, bestCost, bestHits = i, cost, hits
-		}
-	}
-	if total*(3*bestHits-2)*direct < 3*samples*samples*bestCost {
-		return false
-	}
-	best = k.promote(best)
-	w.steps = w.steps[:0]
-	for j, word := range k.set(best) {
-		for word &^= w.apart[j]; word != 0; word &= word - 1 {
-			c := w.index.column(64*j + bits.TrailingZeros64(word))
-			if c == nil {
-				return false
-			}
-			w.steps = append(w.steps, *c)
-		}
-	}
-	return true
-}
-
-var worth = [9]int{0, 8, 20, 36, 55, 80, 115, 170, 280}

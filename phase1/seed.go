@@ -1,0 +1,152 @@
+package phase1
+
+// The kernel is several times quicker once it knows a table's smallest sets,
+// but those come from rare pairs, which a sample misses. A pair that agrees in
+// some column of every known set is sure to give a new one. So each pass of
+// seeding picks such columns, and hashes all rows by them to find such pairs.
+// A pass costs a few steps a row.
+
+import (
+	"math"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+
+	"hitucc/internal/codes"
+	"hitucc/internal/diffset"
+	"hitucc/internal/groups"
+	"hitucc/internal/parallel"
+)
+
+const pairsEachPass = 256
+
+// seedPasses grows more slowly than the rows, so seeding is an ever smaller share of all the work.
+func seedPasses(rows int) int { return int(math.Sqrt(float64(rows) / 2048)) }
+
+// seed returns minimal sets for the kernel to start from: known, or else a
+// sample, improved by so many passes.
+func seed(columns []codes.Vector, known *diffset.List, passes, threads int) *diffset.List {
+	if known == nil || known.Len() == 0 {
+		known = Sample(columns, 1, threads)
+	}
+	sets := withSets(len(columns), known)
+	// Passes that run side by side cannot build on each other, so there are at least four waves.
+	seekers := make([]seeker, min(threads, ceilDiv(passes, 4)))
+	found := make([]*diffset.List, len(seekers))
+	for pass := 0; pass < passes; pass += len(seekers) {
+		parallel.For(threads, len(seekers), func(_, i int) {
+			random := rand.New(rand.NewPCG(2, uint64(pass+i)))
+			found[i] = seekers[i].seek(columns, hitAll(columns, sets, random))
+		})
+		sets.Merge(found...)
+	}
+	return sets
+}
+
+// uniqueColumns returns the set of the columns in which no two rows agree.
+func uniqueColumns(columns []codes.Vector) []uint64 {
+	set := make([]uint64, diffset.WordsFor(len(columns)))
+	for c := range columns {
+		if columns[c].Distinct >= columns[c].Len() && slices.Max(columns[c].Counts()) == 1 {
+			diffset.Add(set, c)
+		}
+	}
+	return set
+}
+
+// hitAll returns columns that hit every set that a pair could agree in. It leans
+// to those with few values, in which many pairs agree.
+func hitAll(columns []codes.Vector, sets *diffset.List, random *rand.Rand) (chosen []int) {
+	price := make([]float64, len(columns))
+	for c := range columns {
+		price[c] = math.Pow(float64(bits.Len(uint(columns[c].Distinct))+1)*(0.5+random.Float64()), 2)
+	}
+	hits, taken := make([]int, len(columns)), make([]uint64, sets.Words)
+	var members []int
+	for {
+		clear(hits)
+		for i := range sets.Len() {
+			if !meets(sets.Set(i), taken) {
+				members = diffset.AppendColumns(members[:0], sets.Set(i))
+				for _, c := range members {
+					if columns[c].Distinct < columns[c].Len() { // or no pair agrees in it
+						hits[c]++
+					}
+				}
+			}
+		}
+		best := 0
+		for c := range hits {
+			if float64(hits[c])/price[c] > float64(hits[best])/price[best] {
+				best = c
+			}
+		}
+		if hits[best] == 0 {
+			return chosen
+		}
+		chosen = append(chosen, best)
+		diffset.Add(taken, best)
+	}
+}
+
+func meets(a, b []uint64) bool {
+	for i, word := range a {
+		if word&b[i] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// seeker finds rows that agree in given columns. It may pair rows that do not,
+// and miss some that do: any pair gives a true set, and none is needed.
+type seeker struct {
+	slots    []uint64 // the last hash that fell here, above its row
+	comparer *groups.Comparer
+}
+
+func (s *seeker) seek(columns []codes.Vector, by []int) *diffset.List {
+	rows := columns[0].Len()
+	slotBits := min(bits.Len(uint(rows/2)), 22)
+	if s.slots == nil {
+		s.slots, s.comparer = make([]uint64, 1<<slotBits), groups.NewComparer(columns)
+	}
+	var (
+		pairs  []uint32
+		buffer [2048]uint64
+	)
+	for from := 0; from < rows && len(pairs) < 2*pairsEachPass; from += len(buffer) {
+		hashes := buffer[:min(len(buffer), rows-from)]
+		clear(hashes)
+		for _, c := range by {
+			switch column := &columns[c]; column.Width() {
+			case 1:
+				mix(hashes, column.U8[from:])
+			case 2:
+				mix(hashes, column.U16[from:])
+			default:
+				mix(hashes, column.U32[from:])
+			}
+		}
+		for i, hash := range hashes {
+			slot := &s.slots[hash>>(64-slotBits)]
+			entry := hash>>16<<32 | uint64(from+i)
+			if (*slot^entry)>>32 == 0 && uint32(*slot) < uint32(entry) && len(pairs) < 2*pairsEachPass {
+				pairs = append(pairs, uint32(*slot), uint32(entry))
+			}
+			*slot = entry
+		}
+	}
+	found := diffset.New(len(columns))
+	s.comparer.Load(pairs)
+	for i := 0; i < len(pairs); i += 2 {
+		found.Insert(s.comparer.Compare(i, i+1))
+	}
+	return found
+}
+
+func mix[C codes.Code](hashes []uint64, column []C) {
+	for i, code := range column[:len(hashes)] {
+		hashes[i] = (hashes[i] + uint64(code)) * 0x9e3779b97f4a7c15
+	}
+}
