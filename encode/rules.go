@@ -1,12 +1,8 @@
 package encode
 
 import (
-	"bytes"
+	"iter"
 	"slices"
-	"unicode/utf8"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 
 	"hitucc/internal/codes"
 	"hitucc/internal/parallel"
@@ -79,11 +75,8 @@ func (c *Column) apply(r Rules) Column {
 func (c *Column) findNull(nulls []string) (null int, alone bool) {
 	null = c.Null
 	for _, text := range nulls {
-		for code := range c.Values.Len() {
-			if string(c.Values.At(code)) != text || code == null {
-				continue
-			}
-			if null != NoNull {
+		for code := range c.Values.spelt(text) {
+			if null != NoNull && null != code {
 				return null, false
 			}
 			null = code
@@ -92,38 +85,19 @@ func (c *Column) findNull(nulls []string) (null int, alone bool) {
 	return null, true
 }
 
-// speller gives the one spelling that stands for all texts equal to a text.
-type speller struct {
-	trim, fold         bool
-	folded, decomposed []byte
-}
-
-// spell returns the text itself, a part of it, or memory that the next call reuses.
-func (s *speller) spell(text []byte) []byte {
-	if s.trim {
-		text = bytes.TrimSpace(text)
-	}
-	if !s.fold {
-		return text
-	}
-	s.folded = append(s.folded[:0], text...)
-	for i, b := range s.folded {
-		if b >= utf8.RuneSelf {
-			s.decomposed = norm.NFD.Append(s.decomposed[:0], text...)
-			s.folded = norm.NFC.Append(s.folded[:0], cases.Fold().Bytes(s.decomposed)...)
-			break
+// spelt yields the codes that have a text. It reads little but their lengths,
+// since every run looks for the empty text among all values.
+func (v *Values) spelt(text string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for v.later != nil {
+			v = v.later()
 		}
-		s.folded[i] = lowerASCII[b]
-	}
-	return s.folded
-}
-
-var lowerASCII = func() (lower [utf8.RuneSelf]byte) {
-	for b := range lower {
-		lower[b] = byte(b)
-		if 'A' <= b && b <= 'Z' {
-			lower[b] += 'a' - 'A'
+		start := 0
+		for code, end := range v.ends {
+			if end-start == len(text) && string(v.text[start:end]) == text && !yield(code) {
+				return
+			}
+			start = end
 		}
 	}
-	return lower
-}()
+}

@@ -2,7 +2,10 @@ package encode
 
 import (
 	"bytes"
+	"math/bits"
 	"slices"
+
+	"github.com/zeebo/xxh3"
 
 	"hitucc/internal/parallel"
 )
@@ -22,41 +25,58 @@ type Near struct {
 // pair for each way in which its values nearly agree.
 func (t *Table) NearValues(threads int) []Near {
 	found := make([][]Near, len(t.Columns))
-	parallel.For(threads, len(t.Columns), func(_, i int) {
-		if c := &t.Columns[i]; c.Values.Len() <= NearLimit {
-			found[i] = c.nearValues()
+	finders := make([]nearFinder, max(1, threads))
+	parallel.For(threads, len(t.Columns), func(worker, i int) {
+		if c := &t.Columns[i]; c.Codes.Distinct <= NearLimit {
+			found[i] = finders[worker].find(c)
 		}
 	})
 	return slices.Concat(found...)
 }
 
-func (c *Column) nearValues() []Near {
+// nearFinder is one worker's scratch. Every run pays for the search, so it
+// keeps hashes of the loose spellings, and never the spellings themselves.
+type nearFinder struct {
+	speller speller
+	slots   []uint64 // open-addressed: 48 bits of hash above the code plus one, or 0 if free
+	_       [64]byte // keeps workers off each other's cache lines
+}
+
+func (f *nearFinder) find(c *Column) []Near {
+	const codeBits = 16
+	f.speller.trim, f.speller.fold = true, true
+	size := 2 << bits.Len(uint(c.Values.Len()))
+	f.slots = slices.Grow(f.slots[:0], size)[:size]
+	clear(f.slots)
 	var found []Near
-	var first []int // for each code of loose, the first of the column's codes
-	loose, speller := newDictionary(), speller{trim: true, fold: true}
 	for code := range c.Values.Len() {
 		if code == c.Null {
 			continue
 		}
 		text := c.Values.At(code)
-		class := int(loose.code(speller.spell(text)))
-		if class == len(first) {
-			first = append(first, code)
+		hash := xxh3.Hash(f.speller.spell(text)) >> codeBits
+		at := int(hash) & (size - 1)
+		for f.slots[at] != 0 && f.slots[at]>>codeBits != hash {
+			at = (at + 1) & (size - 1)
+		}
+		if f.slots[at] == 0 {
+			f.slots[at] = hash<<codeBits | uint64(code+1)
 			continue
 		}
-		near := nearPair(c.Position, c.Values.At(first[class]), text)
-		if !slices.ContainsFunc(found, func(n Near) bool { return n.Trim == near.Trim && n.IgnoreCase == near.IgnoreCase }) {
+		near, equal := nearPair(c.Position, c.Values.At(int(uint16(f.slots[at]))-1), text)
+		if equal && !slices.ContainsFunc(found, func(n Near) bool { return n.Trim == near.Trim && n.IgnoreCase == near.IgnoreCase }) {
 			found = append(found, near)
 		}
 	}
 	return found
 }
 
-func nearPair(position int, a, b []byte) Near {
-	foldA, foldB := speller{fold: true}, speller{fold: true}
-	return Near{
-		Position: position, A: a, B: b,
-		Trim:       !bytes.Equal(foldA.spell(a), foldB.spell(b)),
-		IgnoreCase: !bytes.Equal(bytes.TrimSpace(a), bytes.TrimSpace(b)),
+// nearPair says which rules make two texts equal, if any do.
+func nearPair(position int, a, b []byte) (near Near, equal bool) {
+	agree := func(trim, fold bool) bool {
+		forA, forB := speller{trim: trim, fold: fold}, speller{trim: trim, fold: fold}
+		return bytes.Equal(forA.spell(a), forB.spell(b))
 	}
+	near = Near{Position: position, A: a, B: b, Trim: !agree(false, true), IgnoreCase: !agree(true, false)}
+	return near, !near.Trim || !near.IgnoreCase || agree(true, true)
 }

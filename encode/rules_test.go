@@ -7,6 +7,9 @@ import (
 	"slices"
 	"testing"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
 	"hitucc/encode"
 )
 
@@ -53,6 +56,20 @@ func TestApplyMergesExactlyTheEqualSpellings(t *testing.T) {
 		}
 		if got.Codes.Distinct != len(classes) || got.Values.Len() != len(classes) {
 			t.Fatalf("seed %d: %d codes and %d values, want %d", seed, got.Codes.Distinct, got.Values.Len(), len(classes))
+		}
+	}
+}
+
+// The speller takes short cuts past this, the standard's definition.
+func TestIgnoreCaseIsTheCanonicalCaselessMatch(t *testing.T) {
+	var rows [][]string
+	for r := range rune(0x2200) {
+		rows = append(rows, []string{string(r)}, []string{"J" + string(r) + "@AZ[`az{"}, []string{"12345678" + string(r) + "\u0301"})
+	}
+	got := encode.FromRecords([]string{"a"}, rows).Apply(encode.Rules{IgnoreCase: true}, 1).Columns[0]
+	for row, record := range rows {
+		if want := norm.NFC.String(cases.Fold().String(norm.NFD.String(record[0]))); string(got.Value(row)) != want {
+			t.Errorf("%+q became %+q, want %+q", record[0], got.Value(row), want)
 		}
 	}
 }

@@ -5,11 +5,11 @@ package parquetfile
 // much as JSON is. The cost is linear in the leaves' values.
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
@@ -28,6 +28,7 @@ type leaf struct {
 	overrun bool
 	render  renderer
 	quoted  bool
+	text    []byte
 }
 
 // peek returns the next value, which is valid until one after it is peeked at.
@@ -67,13 +68,15 @@ func (l *leaf) next() parquet.Value {
 // node is a field within a nested column.
 type node struct {
 	*parquet.Column
-	children  []*node
-	leaves    []*leaf // all that lie below it
-	unordered bool    // it repeats the entries of a map
+	label          string // its quoted name and a colon
+	leaf, repeated bool
+	children       []*node
+	leaves         []*leaf // all that lie below it
+	unordered      bool    // it repeats the entries of a map
 }
 
 func newNode(field *parquet.Column, chunks []parquet.ColumnChunk) (*node, error) {
-	n := &node{Column: field}
+	n := &node{Column: field, label: strconv.Quote(field.Name()) + ":", leaf: field.Leaf(), repeated: field.Repeated()}
 	if field.Leaf() {
 		kind := field.Type().Kind()
 		_, decimal := logicalType(field).(*format.DecimalType)
@@ -118,38 +121,57 @@ func (n *node) skipAbsent() bool {
 }
 
 func (n *node) appendField(text []byte) []byte {
-	if !n.Repeated() {
+	if !n.repeated {
 		if n.skipAbsent() {
 			return append(text, "null"...)
 		}
 		return n.appendPresent(text)
 	}
-	var elements []string
+	text = append(text, '[')
+	start := len(text)
+	var entries [][]byte
 	for more := !n.skipAbsent(); more; {
-		elements = append(elements, string(n.appendPresent(nil)))
+		if n.unordered {
+			entries = append(entries, n.appendPresent(nil))
+		} else if len(text) > start {
+			text = n.appendPresent(append(text, ','))
+		} else {
+			text = n.appendPresent(text)
+		}
 		value, ok := n.leaves[0].peek()
 		more = ok && value.RepetitionLevel() == n.MaxRepetitionLevel()
 	}
-	if n.unordered {
-		slices.Sort(elements)
+	slices.SortFunc(entries, bytes.Compare)
+	return append(append(text, bytes.Join(entries, []byte(","))...), ']')
+}
+
+// appendQuoted escapes only what could be taken for the end of the value.
+func appendQuoted(text, value []byte) []byte {
+	text = append(text, '"')
+	for _, b := range value {
+		if b == '"' || b == '\\' {
+			text = append(text, '\\')
+		}
+		text = append(text, b)
 	}
-	return append(append(append(text, '['), strings.Join(elements, ",")...), ']')
+	return append(text, '"')
 }
 
 func (n *node) appendPresent(text []byte) []byte {
-	if n.Leaf() {
+	if n.leaf {
 		l := n.leaves[0]
 		if l.quoted {
-			return strconv.AppendQuote(text, string(l.render(nil, l.next())))
+			l.text = l.render(l.text[:0], l.next())
+			return appendQuoted(text, l.text)
 		}
 		return l.render(text, l.next())
 	}
-	if len(n.children) == 1 && (n.Repeated() || n.children[0].Repeated()) { // the wrappers of a list
+	if len(n.children) == 1 && (n.repeated || n.children[0].repeated) { // the wrappers of a list
 		return n.children[0].appendField(text)
 	}
 	separator := byte('{')
 	for _, child := range n.children {
-		text = append(strconv.AppendQuote(append(text, separator), child.Name()), ':')
+		text = append(append(text, separator), child.label...)
 		text, separator = child.appendField(text), ','
 	}
 	return append(text, '}')
