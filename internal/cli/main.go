@@ -16,6 +16,7 @@ import (
 	"hitucc/internal/names"
 	"hitucc/internal/replay"
 	"hitucc/internal/update"
+	"hitucc/internal/verify"
 )
 
 // Version is the release, as --version prints it and results record it.
@@ -66,6 +67,7 @@ func newApp(env *command.Env) *cli.App {
 			update.Command(env),
 			update.LogCommand(env),
 			replay.Command(env),
+			verify.Command(env),
 			manCommand(env),
 			completionCommand(env),
 		},
