@@ -28,7 +28,7 @@ type block struct {
 const outsideSlabs = -1
 
 // elements views a block as a slice of another type.
-func elements[T uint32 | int](b block) []T {
+func elements[T uint32 | int | memoEntry](b block) []T {
 	var element T
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b.bytes))), len(b.bytes)/int(unsafe.Sizeof(element)))
 }

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	batchRows = 256
+	batchRows = 128
 	// Up to sparseSlots the table is kept nearly empty, so that most first probes hit.
 	sparseSlots = 1 << 14
 	// From coldValues on, a dictionary is unlikely to stay in the cache between chunks.
@@ -28,9 +28,9 @@ type field struct{ start, length, hash uint32 }
 
 // batch is a worker's scratch space.
 type batch struct {
-	fields [batchRows]field
-	codes  [batchRows]uint32
-	loaded byte // keeps warm's loads from being compiled away
+	fields                    [batchRows]field
+	codes                     [batchRows]uint32
+	missed, missedRows, found [batchRows]uint32
 }
 
 // dictionary is what the kernels see of a column. Assembly knows its layout.
@@ -43,13 +43,16 @@ type dictionary struct {
 	text    []byte
 	count   int // of values
 	limit   int // the count at which something must grow
-	width   int // bytes of a code in the output
 }
 
 type column struct {
 	dictionary
 	position int
 	rows     int
+	width    int     // bytes of a code
+	target   int     // the rows at the end of the present chunk
+	growth   float64 // of that chunk
+	memo     memo
 	arena    *arena
 	kernels  *kernels
 
@@ -83,71 +86,96 @@ func (c *column) slotLimit() int {
 	return len(c.slots) / 2
 }
 
-// add codes the column's fields in the rows of a chunk.
-func (c *column) add(from *chunk, quote uint32, scratch *batch) {
-	total := c.rows + len(from.rows)
-	if need := total*c.width + overrun; need > len(c.codeBlock.bytes) {
-		c.arena.resize(&c.codeBlock, c.rows*c.width, forecast(need, from.growth))
-	}
-	for rows := from.rows; len(rows) > 0; {
-		fields := scratch.fields[:min(len(rows), batchRows)]
-		c.kernels.hashFields(&c.dictionary, from.text, from.seps[c.position:], rows, quote, fields)
-		rows = rows[len(fields):]
-		if c.count >= coldValues {
-			c.warm(fields, scratch)
+// addChunk codes the rows of a chunk. It takes a batch through all the columns before
+// the next, because neighbouring columns read the same cache lines.
+func addChunk(columns []*column, from *chunk, quote uint32, scratch *batch) {
+	for _, c := range columns {
+		c.target, c.growth = c.rows+len(from.rows), from.growth
+		if need := c.target*c.width + overrun; need > len(c.codeBlock.bytes) {
+			c.arena.resize(&c.codeBlock, c.rows*c.width, forecast(need, c.growth))
 		}
-		for {
-			n := c.kernels.lookUp(&c.dictionary, from.text, fields, c.codeBlock.bytes[c.rows*c.width:])
-			c.rows += n
-			if fields = fields[n:]; len(fields) == 0 {
-				break
+	}
+	for rows := range slices.Chunk(from.rows, batchRows) {
+		for _, c := range columns {
+			list := fieldList{text: from.text, seps: from.seps[c.position:]}
+			if c.memo.ready(c.count, c.rows, c.arena) {
+				c.addThroughMemo(&list, rows, quote, scratch)
+			} else {
+				c.add(&list, rows, quote, scratch)
 			}
-			c.makeRoom(int(fields[0].length), total, from.growth, scratch)
 		}
 	}
 }
 
-// warm loads what looking up the fields is likely to read. Its loops don't branch on
-// what they load, so the processor has many misses under way at once.
-func (d *dictionary) warm(fields []field, scratch *batch) {
-	slots, offsets, text := d.slots, d.offsets, d.text[:cap(d.text)]
-	mask := uint32(len(slots) - 1)
-	likely := scratch.codes[:len(fields)]
-	for i := range fields {
-		hash := fields[i].hash
-		code := slots[hash&mask] ^ hash&^mask - 1
-		if code >= uint32(d.count) {
-			code = 0
+func (c *column) add(list *fieldList, rows []uint32, quote uint32, scratch *batch) {
+	for {
+		fields := c.hash(list, rows, quote, scratch)
+		n := c.kernels.lookUp(&c.dictionary, list.text, fields, c.codeBlock.bytes[c.rows*c.width:], c.width)
+		if c.rows += n; n == len(rows) {
+			return
 		}
-		likely[i] = code
+		c.makeRoom(fields[n], scratch)
+		rows = rows[n:]
 	}
-	var loaded byte
-	for _, code := range likely {
-		loaded += text[offsets[code]]
-	}
-	scratch.loaded = loaded
 }
 
-// makeRoom lets the dictionary take one more value of the given length, and the codes reach total rows.
-func (c *column) makeRoom(length, total int, growth float64, scratch *batch) {
+func (c *column) addThroughMemo(list *fieldList, rows []uint32, quote uint32, scratch *batch) {
+	first := c.rows
+	misses := c.kernels.recall(c.memo.entries, list.text, list.seps, rows, c.codeBlock.bytes[first*c.width:], c.width, &scratch.missed)
+	c.rows += len(rows)
+	c.memo.judge(misses, len(rows))
+	if misses == 0 {
+		return
+	}
+	missed, missedRows, found := scratch.missed[:misses], scratch.missedRows[:misses], scratch.found[:misses]
+	for i, at := range missed {
+		missedRows[i] = rows[at]
+	}
+	for done := 0; ; {
+		fields := c.hash(list, missedRows[done:], quote, scratch)
+		out := codes.Vector{U32: found[done:], Distinct: encode.MaxRows}
+		n := c.kernels.lookUp(&c.dictionary, list.text, fields, out.Bytes(), out.Width())
+		if done += n; done == misses {
+			break
+		}
+		c.makeRoom(fields[n], scratch)
+	}
+	for i, at := range missed {
+		putCode(c.codeBlock.bytes, c.width, first+int(at), found[i])
+	}
+	c.memo.learn(list.text, list.seps, missedRows, found)
+}
+
+// hash returns the fields of a batch, ready to be looked up until the dictionary next grows.
+func (c *column) hash(list *fieldList, rows []uint32, quote uint32, scratch *batch) []field {
+	fields := scratch.fields[:len(rows)]
+	c.kernels.hashFields(&c.dictionary, list.text, list.seps, rows, quote, fields)
+	if c.count >= coldValues {
+		c.kernels.warm(&c.dictionary, fields, &scratch.codes)
+	}
+	return fields
+}
+
+// makeRoom lets the column take a new value.
+func (c *column) makeRoom(value field, scratch *batch) {
 	if width := codes.WidthFor(c.count + 1); width > c.width {
-		c.widen(width, forecast(total*width+overrun, growth))
+		c.widen(width, forecast(c.target*width+overrun, c.growth))
 	}
 	// A small dictionary is often complete, so only a large one is expected to grow with the text.
 	grow := func(b *block, used, need int) {
 		if need > len(b.bytes) && need > slabBytes/4 {
-			c.arena.resize(b, used, forecast(need, growth))
+			c.arena.resize(b, used, forecast(need, c.growth))
 		} else if need > len(b.bytes) {
 			c.arena.resize(b, used, need)
 		}
 	}
 	used := c.offsets[c.count]
-	grow(&c.textBlock, used, used+length+overrun)
+	grow(&c.textBlock, used, used+int(value.length)+overrun)
 	grow(&c.offsetBlock, 8*(c.count+1), 8*(c.count+2))
 	c.view()
 	if c.count == c.slotLimit() {
 		factor := 2
-		if len(c.slots) < sparseSlots || growth > 2 {
+		if len(c.slots) < sparseSlots || c.growth > 2 {
 			factor = 4
 		}
 		c.rehash(min(factor*len(c.slots), 1<<32), scratch)
@@ -156,13 +184,12 @@ func (c *column) makeRoom(length, total int, growth float64, scratch *batch) {
 
 // forecast returns the size for a block that has outgrown its last and needs some bytes now.
 func forecast(need int, growth float64) int {
-	switch {
-	case growth == 0 && need > slabBytes:
-		return 2 * need
-	case need > slabBytes:
-		growth = max(growth, 1.25) // so that a run of low forecasts costs linear time
+	size := float64(need) * min(max(growth, 1), mostGrowth)
+	if size < slabBytes {
+		return int(1.05 * size)
 	}
-	return int(float64(need) * 1.05 * min(max(growth, 1), mostGrowth))
+	// Large blocks take room only as they fill, so there it is cheap to guess high.
+	return max(int(1.5*size), 2*need)
 }
 
 func (c *column) widen(width, size int) {

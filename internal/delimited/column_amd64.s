@@ -19,7 +19,7 @@ GLOBL keep<>(SB), RODATA|NOPTR, $64
 	VEXTRACTI128 $1, Y0, X1 \
 	VPXOR        state, X0, X0 \
 	VAESENC      X7, X0, X0 \
-	VAESENC      X1, X0, X0 \
+	VAESENC      X0, X1, X0 \
 	VAESENC      X7, X0, X0
 
 #define HASH_SHORT \
@@ -147,27 +147,90 @@ long:
 	HASH_LONG(piece)
 	JMP hashed
 
-// func lookUpAVX2(d *dictionary, text []byte, fields []field, out []byte) int
+// func warmAVX2(d *dictionary, fields []field, scratch *[batchRows]uint32)
+//
+// It looks at four slots at once, and moves the hash on to the first that is free or has its tag.
+TEXT ·warmAVX2(SB), NOSPLIT, $0-40
+	MOVQ         d+0(FP), AX
+	MOVQ         dictionary_slots(AX), R10
+	MOVQ         dictionary_slots+8(AX), R11
+	LEAQ         -4(R11), R13
+	DECQ         R11
+	MOVQ         dictionary_offsets(AX), R8
+	MOVQ         dictionary_text(AX), R12
+	MOVQ         fields_base+8(FP), R9
+	MOVQ         fields_len+16(FP), CX
+	MOVQ         scratch+32(FP), DI
+	VMOVD        R11, X7
+	VPBROADCASTD X7, X7
+	VPXOR        X6, X6, X6
+	XORL         SI, SI
+	TESTQ        CX, CX
+	JZ           done
+
+slots:
+	MOVL         field_hash(R9), DX
+	ANDL         R11, DX
+	CMPL         DX, R13
+	JA           likely
+	VMOVDQU      (R10)(DX*4), X0
+	VPBROADCASTD field_hash(R9), X1
+	VPXOR        X0, X1, X1
+	VPANDN       X1, X7, X1
+	VPMINUD      X0, X1, X1
+	VPCMPEQD     X6, X1, X1
+	VMOVMSKPS    X1, AX
+	ORL          $8, AX
+	TZCNTL       AX, AX
+	ADDL         AX, field_hash(R9)
+	ADDL         AX, DX
+
+likely:
+	// A free slot gives code 0.
+	MOVL       (R10)(DX*4), AX
+	ANDL       R11, AX
+	SUBL       $1, AX
+	ADCL       $0, AX
+	PREFETCHT0 (R8)(AX*8)
+	PREFETCHT0 8(R8)(AX*8)
+	MOVL       AX, (DI)(SI*4)
+	ADDQ       $field__size, R9
+	INCQ       SI
+	CMPQ       SI, CX
+	JB         slots
+	XORL       SI, SI
+
+texts:
+	MOVL       (DI)(SI*4), AX
+	MOVQ       (R8)(AX*8), AX
+	PREFETCHT0 (R12)(AX*1)
+	PREFETCHT0 31(R12)(AX*1)
+	INCQ       SI
+	CMPQ       SI, CX
+	JB         texts
+
+done:
+	RET
+
+// func lookUpAVX2(d *dictionary, text []byte, fields []field, out []byte, width int) int
 //
 // R9 the field    SI its text     CX its length   R13 its tag    DX the slot's index
 // R10 slots       R11 their mask  R8 offsets      R12 the dictionary's text
 // DI out          R15 the code    R14 text
-TEXT ·lookUpAVX2(SB), NOSPLIT, $16-88
+TEXT ·lookUpAVX2(SB), NOSPLIT, $8-96
 	MOVQ d+0(FP), AX
 	MOVQ dictionary_slots(AX), R10
 	MOVQ dictionary_slots+8(AX), R11
 	DECQ R11
 	MOVQ dictionary_offsets(AX), R8
 	MOVQ dictionary_text(AX), R12
-	MOVQ dictionary_width(AX), AX
-	MOVQ AX, width-8(SP)
 	MOVQ text_base+8(FP), R14
 	MOVQ fields_base+32(FP), R9
 	MOVQ out_base+56(FP), DI
 	MOVQ fields_len+40(FP), AX
 	IMULQ $field__size, AX
 	ADDQ R9, AX
-	MOVQ AX, end-16(SP)
+	MOVQ AX, end-8(SP)
 	CMPQ R9, AX
 	JEQ  done
 
@@ -205,9 +268,9 @@ probe:
 found:
 	// The next code overwrites what this one has beyond its width.
 	MOVL R15, (DI)
-	ADDQ width-8(SP), DI
+	ADDQ width+80(FP), DI
 	ADDQ $field__size, R9
-	CMPQ R9, end-16(SP)
+	CMPQ R9, end-8(SP)
 	JB   field
 
 done:
@@ -216,7 +279,7 @@ done:
 	XORL DX, DX
 	MOVL $field__size, CX
 	DIVL CX
-	MOVQ AX, ret+80(FP)
+	MOVQ AX, ret+88(FP)
 	VZEROUPPER
 	RET
 
@@ -274,3 +337,64 @@ copy:
 	CMPQ    BX, CX
 	JB      copy
 	JMP     found
+
+// func recallBMI2(entries []memoEntry, text []byte, seps, rows []uint32, out []byte, width int, missed *[batchRows]uint32) int
+//
+// R10 entries   R11 the shift to an index   R12 the multiplier   R14 end of missed
+// SI text       R8 seps     R9 end of rows  DX minus the rows left   DI out   R13 width
+TEXT ·recallBMI2(SB), NOSPLIT, $0-144
+	MOVQ entries_base+0(FP), R10
+	BSFQ entries_len+8(FP), R11
+	NEGQ R11
+	MOVQ $const_memoMultiplier, R12
+	MOVQ text_base+24(FP), SI
+	MOVQ seps_base+48(FP), R8
+	MOVQ rows_base+72(FP), R9
+	MOVQ rows_len+80(FP), DX
+	MOVQ out_base+96(FP), DI
+	MOVQ width+120(FP), R13
+	MOVQ missed+128(FP), R14
+	LEAQ (R9)(DX*4), R9
+	NEGQ DX
+	JZ   done
+
+	PCALIGN $64
+
+row:
+	// A longer field gives a word of junk, but no entry has its span.
+	MOVL  (R9)(DX*4), AX
+	MOVL  (R8)(AX*4), BX
+	MOVL  4(R8)(AX*4), CX
+	SUBL  BX, CX
+	INCL  BX
+	LEAL  -8(CX*8), AX
+	BZHIQ AX, (SI)(BX*1), BX
+	MOVQ  BX, AX
+	IMULQ R12, AX
+	SHRXQ R11, AX, AX
+	SHLQ  $4, AX
+	ADDQ  R10, AX
+	CMPQ  BX, memoEntry_word(AX)
+	JNE   miss
+	CMPL  CX, memoEntry_span(AX)
+	JNE   miss
+	MOVL  memoEntry_code(AX), AX
+	MOVL  AX, (DI)
+
+next:
+	ADDQ R13, DI
+	INCQ DX
+	JNZ  row
+
+done:
+	SUBQ missed+128(FP), R14
+	SHRQ $2, R14
+	MOVQ R14, ret+136(FP)
+	RET
+
+miss:
+	MOVQ rows_len+80(FP), AX
+	ADDQ DX, AX
+	MOVL AX, (R14)
+	ADDQ $4, R14
+	JMP  next

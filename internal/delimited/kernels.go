@@ -15,10 +15,12 @@ type kernels struct {
 	findSeparators func(d *dialect, text []byte, from int, seps, lineEnds *[]uint32) bool
 	hashFields     func(d *dictionary, text []byte, seps, rows []uint32, quote uint32, out []field)
 	hashValues     func(d *dictionary, first int, out []uint32)
-	lookUp         func(d *dictionary, text []byte, fields []field, out []byte) int
+	warm           func(d *dictionary, fields []field, scratch *[batchRows]uint32)
+	lookUp         func(d *dictionary, text []byte, fields []field, out []byte, width int) int
+	recall         func(entries []memoEntry, text []byte, seps, rows []uint32, out []byte, width int, missed *[batchRows]uint32) int
 }
 
-var portableKernels = kernels{findSeparators, hashFields, hashValues, lookUp}
+var portableKernels = kernels{findSeparators, hashFields, hashValues, warm, lookUp, recall}
 
 // findSeparators appends to seps the place of each unquoted delimiter, CR and LF in
 // text[from:], where a row starts, and to lineEnds the index in seps of each CR and LF.
@@ -91,9 +93,29 @@ func hashValues(d *dictionary, first int, out []uint32) {
 
 func (d *dictionary) value(code int) []byte { return d.text[d.offsets[code]:d.offsets[code+1]] }
 
+// warm brings into the cache what looking up the fields is likely to read. Its loops
+// don't branch on what they load, so many misses are under way at once. It may move the
+// slot bits of a hash forward, past slots that are taken by other hashes.
+func warm(d *dictionary, fields []field, scratch *[batchRows]uint32) {
+	slots, offsets, text := d.slots, d.offsets, d.text[:cap(d.text)]
+	mask := uint32(len(slots) - 1)
+	likely := scratch[:len(fields)]
+	for i := range fields {
+		hash := fields[i].hash
+		code := slots[hash&mask] ^ hash&^mask - 1
+		if code >= uint32(d.count) {
+			code = 0
+		}
+		likely[i] = code
+	}
+	for i, code := range likely {
+		likely[i] = uint32(text[offsets[code]])
+	}
+}
+
 // lookUp writes the code of each field to out, adding new values to d. It stops at
 // a new value for which d has no room, and returns the number of codes written.
-func lookUp(d *dictionary, text []byte, fields []field, out []byte) int {
+func lookUp(d *dictionary, text []byte, fields []field, out []byte, width int) int {
 	slots, mask := d.slots, uint32(len(d.slots)-1)
 	for i, f := range fields {
 		value, tag := text[f.start:f.start+f.length], f.hash&^mask
@@ -110,14 +132,33 @@ func lookUp(d *dictionary, text []byte, fields []field, out []byte) int {
 			d.offsets[d.count] = used + copy(d.text[used:], value)
 			slots[at] = tag | uint32(d.count)
 		}
-		switch code := slots[at]&mask - 1; d.width {
-		case 1:
-			out[i] = byte(code)
-		case 2:
-			binary.NativeEndian.PutUint16(out[2*i:], uint16(code))
-		default:
-			binary.NativeEndian.PutUint32(out[4*i:], code)
-		}
+		putCode(out, width, i, slots[at]&mask-1)
 	}
 	return len(fields)
+}
+
+// recall writes to out a code for the field after each seps[rows[i]]. It lists in missed
+// each i whose field is not in entries, and whose code is thus junk, and returns their number.
+func recall(entries []memoEntry, text []byte, seps, rows []uint32, out []byte, width int, missed *[batchRows]uint32) (misses int) {
+	for i, row := range rows {
+		key, at := memoKey(entries, text, seps, row)
+		if entry := &entries[at]; entry.word == key.word && entry.span == key.span {
+			putCode(out, width, i, entry.code)
+		} else {
+			missed[misses] = uint32(i)
+			misses++
+		}
+	}
+	return misses
+}
+
+func putCode(out []byte, width, i int, code uint32) {
+	switch width {
+	case 1:
+		out[i] = byte(code)
+	case 2:
+		binary.NativeEndian.PutUint16(out[2*i:], uint16(code))
+	default:
+		binary.NativeEndian.PutUint32(out[4*i:], code)
+	}
 }

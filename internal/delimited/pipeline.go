@@ -176,9 +176,7 @@ func (p *pipeline) code(worker int, scratch *batch) (found bool) {
 		if worker != anyWorker && t.worker != worker || !lane.take(k) {
 			continue
 		}
-		for _, column := range lane.columns {
-			column.add(&t.chunk, p.scanner.quote, scratch)
-		}
+		addChunk(lane.columns, &t.chunk, p.scanner.quote, scratch)
 		final := t.final
 		lane.pass()
 		if t.pending.Add(-1) == 0 && final {
