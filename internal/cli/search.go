@@ -140,6 +140,7 @@ func (s *search) write(w io.Writer) error {
 	}
 	total, _ := count.Float64()
 	if s.request.Top == 0 {
+		s.tellOfMany(total)
 		s.writer.Progress = func(keys float64) { s.env.Progress(job.Progress{Phase: job.PhaseWrite, Done: keys, Total: total}) }
 	}
 	return s.writer.Finish(w, s.outcome)
@@ -149,7 +150,11 @@ const manyKeys = 1e6
 
 func (s *search) progress(p job.Progress) {
 	s.env.Progress(p)
-	if p.Keys >= manyKeys && !s.toldOfMany && s.request.Limit == 0 {
+	s.tellOfMany(p.Keys)
+}
+
+func (s *search) tellOfMany(keys float64) {
+	if keys >= manyKeys && !s.toldOfMany && s.request.Limit == 0 {
 		s.toldOfMany = true
 		s.env.Notice("the keys run into millions; --max-size K finds the small ones, --limit N the first, and --top N lists the best")
 	}

@@ -42,7 +42,7 @@ func (t *traits) reasons(key scored, near bool) []string {
 	}
 	width := math.Round(float64(key.bytes) / float64(max(t.rows, 1)))
 	reasons = append(reasons, english.Plural(int(width), "byte", "")+" a row")
-	verdict := "hardly chance"
+	verdict := "not by chance"
 	if key.byChance() {
 		verdict = "MAYBE BY CHANCE"
 	}
