@@ -114,7 +114,7 @@ func (f *Folded) foldTwins(free []*Column, vectors []codes.Vector, unsplit int) 
 func within(base *groups.Groups, column *codes.Vector) codes.Vector {
 	var refined groups.Groups
 	new(groups.Refiner).Refine(&refined, base, column)
-	first := firstOfGroup(&refined, column.Len())
+	first := refined.Firsts(column.Len())
 	distinct := uint32(0)
 	for row, leader := range first {
 		if leader == uint32(row) {
@@ -127,21 +127,6 @@ func within(base *groups.Groups, column *codes.Vector) codes.Vector {
 	return codes.From(first, int(distinct))
 }
 
-// firstOfGroup returns for each row the first row that agrees with it.
-func firstOfGroup(g *groups.Groups, rows int) []uint32 {
-	first := make([]uint32, rows)
-	for row := range first {
-		first[row] = uint32(row)
-	}
-	for i := range g.Len() {
-		group := g.Group(i)
-		for _, row := range group {
-			first[row] = group[0]
-		}
-	}
-	return first
-}
-
 // DistinctRows returns, ascending, the first of each set of rows that agree in
 // every coded column, nulls equal.
 func (t *Table) DistinctRows() []uint32 {
@@ -149,7 +134,7 @@ func (t *Table) DistinctRows() []uint32 {
 	for i := range columns {
 		columns[i] = &t.Columns[i].Codes
 	}
-	first := firstOfGroup(groups.Of(t.Rows, columns...), t.Rows)
+	first := groups.Of(t.Rows, columns...).Firsts(t.Rows)
 	kept := first[:0]
 	for row, leader := range first {
 		if leader == uint32(row) {

@@ -155,6 +155,32 @@ func gather[To, From Code](dst []To, src []From, rows []uint32) {
 	}
 }
 
+// AddScaled adds the code of row from+i, times factor, to sums[i].
+func (v *Vector) AddScaled(sums []uint64, from int, factor uint64) {
+	switch v.Width() {
+	case 1:
+		addScaled(sums, v.U8[from:], factor)
+	case 2:
+		addScaled(sums, v.U16[from:], factor)
+	default:
+		addScaled(sums, v.U32[from:], factor)
+	}
+}
+
+func addScaled[C Code](sums []uint64, codes []C, factor uint64) {
+	codes = codes[:len(sums)]
+	for len(sums) >= 4 && len(codes) >= 4 {
+		sums[0] += uint64(codes[0]) * factor
+		sums[1] += uint64(codes[1]) * factor
+		sums[2] += uint64(codes[2]) * factor
+		sums[3] += uint64(codes[3]) * factor
+		sums, codes = sums[4:], codes[4:]
+	}
+	for i, code := range codes {
+		sums[i] += uint64(code) * factor
+	}
+}
+
 // Counts returns how many rows hold each code.
 func (v *Vector) Counts() []uint32 {
 	counts := make([]uint32, v.Distinct)

@@ -71,3 +71,18 @@ func (g *Groups) Pairs() int64 {
 	}
 	return pairs
 }
+
+// Firsts returns for each row the first row that agrees with it.
+func (g *Groups) Firsts(rows int) []uint32 {
+	first := make([]uint32, rows)
+	for row := range first {
+		first[row] = uint32(row)
+	}
+	for i := range g.Len() {
+		group := g.Group(i)
+		for _, row := range group {
+			first[row] = group[0]
+		}
+	}
+	return first
+}
