@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"hitucc/internal/codes"
-	"hitucc/internal/groups"
 	"hitucc/internal/parallel"
 	"hitucc/internal/profile/sketch"
 )
@@ -50,11 +49,12 @@ type counts struct {
 	rows     int
 	threads  int
 	sketches *sketch.Counter
+	cells    []cells // for each worker
 	known    map[string]count
 }
 
 func newCounts(columns []codes.Vector, rows, threads int, sketches *sketch.Counter) *counts {
-	k := &counts{columns: columns, rows: rows, threads: threads, sketches: sketches, known: map[string]count{}}
+	k := &counts{columns: columns, rows: rows, threads: threads, sketches: sketches, cells: make([]cells, max(1, threads)), known: map[string]count{}}
 	k.known[""] = count{min(rows, 1), true}
 	for i := range columns {
 		k.known[combination{i}.key()] = count{columns[i].Distinct, true}
@@ -87,24 +87,23 @@ func (k *counts) estimate(batch []combination) int {
 // settle makes the counts of the combinations exact.
 func (k *counts) settle(batch []combination) {
 	var open []combination
+	var distinct []int
 	for _, c := range batch {
-		if !k.of(c).exact {
-			k.known[c.key()] = count{exact: true}
-			open = append(open, c)
+		if known := k.of(c); !known.exact {
+			k.known[c.key()] = count{exact: true} // so that a repeat is skipped
+			open, distinct = append(open, c), append(distinct, known.distinct)
 		}
 	}
-	distinct := make([]int, len(open))
-	parallel.For(k.threads, len(open), func(_, i int) { distinct[i] = k.rows - k.group(open[i]).Excess() })
+	parallel.For(k.threads, len(open), func(worker, i int) { distinct[i] = k.cells[worker].count(k.vectors(open[i]), distinct[i]) })
 	for i, c := range open {
 		k.known[c.key()] = count{distinct[i], true}
 	}
 }
 
-// group returns the groups of rows that agree in a combination.
-func (k *counts) group(c combination) *groups.Groups {
+func (k *counts) vectors(c combination) []*codes.Vector {
 	vectors := make([]*codes.Vector, len(c))
 	for i, column := range c {
 		vectors[i] = &k.columns[column]
 	}
-	return groups.Of(k.rows, vectors...)
+	return vectors
 }

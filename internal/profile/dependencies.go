@@ -1,26 +1,22 @@
 package profile
 
 // X → b holds exactly when X and X with b have the same distinct count, so
-// counts that are close point at dependencies. Each is then checked on the
-// groups of rows that agree in X. The rows that break it are those outside
-// their group's commonest b: the error g3 of Kivinen and Mannila. Grouping costs
-// a pass for each column of X; a check that fails stops after a few percent of one.
+// counts that are close point at dependencies. Each is then checked on all rows.
+// Those that break it are the ones without the commonest b among the rows that
+// agree with them in X: the error g3 of Kivinen and Mannila.
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/bits-and-blooms/bitset"
 
-	"hitucc/internal/codes"
-	"hitucc/internal/groups"
 	"hitucc/internal/parallel"
 )
 
 const (
 	// A dependency is near if it is broken by at most one in nearOneIn of the rows that could break it.
 	nearOneIn = 50
-	// Several columns must leave fewer broken rows than any part of them, by this factor.
+	// One from several columns must be nearer than that by this factor, and by as much nearer than one from a part of them.
 	partFactor = 10
 	// closeCounts is the ratio up to which two estimates may hide a near dependency.
 	closeCounts = 1.1 + sketchMargin
@@ -41,13 +37,19 @@ type dependencies struct {
 	found  []dependency
 	// determines has, for each column, those that it alone determines exactly.
 	determines []*bitset.BitSet
+	// nearly has the rows that break each near dependency between two columns.
+	nearly map[[2]int]int
 	// holders has the keys of from with to, for each exact dependency.
 	holders map[string]bool
+	// checked has the keys of from and then to, for each that the counts pointed at.
 	checked map[string]bool
 }
 
 func newDependencies(k *counts) *dependencies {
-	d := &dependencies{counts: k, spread: make([]int, len(k.columns)), holders: map[string]bool{}, checked: map[string]bool{}}
+	d := &dependencies{
+		counts: k, spread: make([]int, len(k.columns)),
+		nearly: map[[2]int]int{}, holders: map[string]bool{}, checked: map[string]bool{},
+	}
 	parallel.For(k.threads, len(k.columns), func(_, i int) { d.spread[i] = k.rows - int(slices.Max(k.columns[i].Counts())) })
 	for range k.columns {
 		d.determines = append(d.determines, bitset.New(uint(len(k.columns))))
@@ -58,8 +60,8 @@ func newDependencies(k *counts) *dependencies {
 // within reports whether some columns of c were found to determine the remaining one.
 func (d *dependencies) within(c combination) bool { return d.holders[c.key()] }
 
-// findAmongPairs checks both ways of every pair, whatever its count: grouping
-// by one column is cheap enough to leave nothing to the sketches' error.
+// findAmongPairs checks both ways of every pair, whatever its count, which
+// leaves nothing to the sketches' error.
 func (d *dependencies) findAmongPairs(pairs []combination) {
 	candidates := make([]dependency, 0, 2*len(pairs))
 	for _, pair := range pairs {
@@ -82,7 +84,7 @@ func (d *dependencies) findWithin(batch []combination) {
 // findComposites finds dependencies such as hour, minute → time, where the time
 // also determines the hour. The walk never counts those columns together, but
 // their count is that of the time with what it does not determine.
-func (d *dependencies) findComposites(counted []node) {
+func (d *dependencies) findComposites(open []node) {
 	determinedBy := make([][]int, len(d.columns))
 	for _, f := range d.found {
 		if len(f.from) == 1 && f.broken == 0 {
@@ -90,10 +92,7 @@ func (d *dependencies) findComposites(counted []node) {
 		}
 	}
 	var candidates []dependency
-	for _, c := range counted {
-		if d.within(c.columns) {
-			continue
-		}
+	for _, c := range open {
 		for _, column := range c.columns {
 			for _, to := range determinedBy[column] {
 				rest := slices.DeleteFunc(slices.Clone(c.columns), func(x int) bool { return d.determines[to].Test(uint(x)) })
@@ -106,32 +105,32 @@ func (d *dependencies) findComposites(counted []node) {
 	d.check(candidates)
 }
 
-// propose adds from → to if the count of both together points at it.
+func isClose(larger, smaller count) bool {
+	return float64(larger.distinct) <= closeCounts*float64(smaller.distinct)
+}
+
+// propose adds from → to if the count of both together points at it, and did
+// not for a part of from.
 func (d *dependencies) propose(candidates []dependency, from combination, to int, together count) []dependency {
-	alone, key := float64(d.of(from).distinct), from.key()+combination{to}.key()
-	if alone > nearlyKey*float64(d.rows) || float64(together.distinct) > closeCounts*alone || d.checked[key] {
+	key := func(from combination) string { return from.key() + combination{to}.key() }
+	if alone := d.of(from); float64(alone.distinct) > nearlyKey*float64(d.rows) || !isClose(together, alone) || d.checked[key(from)] {
 		return candidates
 	}
-	d.checked[key] = true
+	d.checked[key(from)] = true
+	if slices.ContainsFunc(from, func(column int) bool { return d.checked[key(from.without(column))] }) {
+		return candidates
+	}
 	return append(candidates, dependency{from: from, to: to})
 }
 
 // check records the candidates that hold, exactly or nearly.
 func (d *dependencies) check(candidates []dependency) {
-	slices.SortFunc(candidates, func(a, b dependency) int {
-		return cmp.Or(slices.Compare(a.from, b.from), cmp.Compare(a.to, b.to))
-	})
-	var runs [][]dependency // each with one from
-	for i := range candidates {
-		if i == 0 || !slices.Equal(candidates[i].from, candidates[i-1].from) {
-			runs = append(runs, nil)
+	held := make([]bool, len(candidates))
+	parallel.For(d.threads, len(candidates), func(worker, i int) { held[i] = d.holds(&candidates[i], &d.cells[worker]) })
+	for i, f := range candidates {
+		if !held[i] {
+			continue
 		}
-		runs[len(runs)-1] = append(runs[len(runs)-1], candidates[i])
-	}
-	tallies := make([]tally, max(1, d.threads))
-	parallel.For(d.threads, len(runs), func(worker, i int) { runs[i] = d.holding(runs[i], &tallies[worker]) })
-
-	for _, f := range slices.Concat(runs...) {
 		d.found = append(d.found, f)
 		d.known[f.from.key()] = count{d.rows - f.tested, true}
 		if f.broken == 0 {
@@ -140,68 +139,32 @@ func (d *dependencies) check(candidates []dependency) {
 			if len(f.from) == 1 {
 				d.determines[f.from[0]].Set(uint(f.to))
 			}
+		} else if len(f.from) == 1 {
+			d.nearly[[2]int{f.from[0], f.to}] = f.broken
 		}
 	}
 }
 
-// holding filters candidates that share their from. A key determines every
-// column, which is not worth saying.
-func (d *dependencies) holding(candidates []dependency, t *tally) []dependency {
-	from := candidates[0].from
-	agreeing := d.group(from)
-	if agreeing.Len() == 0 {
-		return nil
+// holds fills in a candidate's counts, and reports whether it is worth stating.
+// That a key determines a column is not.
+func (d *dependencies) holds(f *dependency, t *cells) bool {
+	guess, to, oneIn := d.of(f.from).distinct, &d.columns[f.to], nearOneIn
+	if guess == d.rows {
+		return false
 	}
-	var held []dependency
-	for _, f := range candidates {
-		f.tested = agreeing.Excess()
-		limit := min(f.tested, d.spread[f.to]) / nearOneIn
-		if f.broken = t.broken(agreeing, &d.columns[f.to], limit); f.broken <= limit {
-			held = append(held, f)
-		}
+	if len(f.from) > 1 {
+		oneIn *= partFactor
 	}
-	for _, column := range from {
-		if len(from) == 1 || len(held) == 0 {
-			break
-		}
-		part := d.group(from.without(column))
-		held = slices.DeleteFunc(held, func(f dependency) bool {
-			return t.broken(part, &d.columns[f.to], partFactor*f.broken) <= partFactor*f.broken
-		})
+	// The limit is generous until the count of from is known exactly.
+	limit := min(d.rows-guess*3/4, d.spread[f.to]) / oneIn
+	broken, distinct := t.broken(d.vectors(f.from), to, guess, limit)
+	f.broken, f.tested = broken, d.rows-distinct
+	if broken > min(limit, f.tested/oneIn) || f.tested == 0 {
+		return false
 	}
-	return held
-}
-
-// tally is one worker's scratch space.
-type tally struct {
-	codes []uint32
-	rows  []uint32 // for each code; all zero between calls
-}
-
-// broken counts the rows outside their group's commonest code, and may stop once they pass limit.
-func (t *tally) broken(g *groups.Groups, column *codes.Vector, limit int) int {
-	if len(t.rows) < column.Distinct {
-		t.rows = make([]uint32, column.Distinct)
-	}
-	const step = 4096 // so that a huge group, too, can end the count early
-	broken := 0
-	for i := 0; i < g.Len() && broken <= limit; i++ {
-		group := g.Group(i)
-		t.codes = slices.Grow(t.codes[:0], len(group))[:len(group)]
-		seen, most := 0, 0
-		for seen < len(group) && broken+seen-most <= limit {
-			end := min(seen+step, len(group))
-			column.Gather(t.codes[seen:end], group[seen:end])
-			for _, code := range t.codes[seen:end] {
-				t.rows[code]++
-				most = max(most, int(t.rows[code]))
-			}
-			seen = end
-		}
-		for _, code := range t.codes[:seen] {
-			t.rows[code] = 0
-		}
-		broken += seen - most
-	}
-	return broken
+	return len(f.from) == 1 || !slices.ContainsFunc(f.from, func(column int) bool {
+		part := f.from.without(column)
+		without, _ := t.broken(d.vectors(part), to, d.of(part).distinct, partFactor*broken)
+		return without <= partFactor*broken
+	})
 }

@@ -11,10 +11,11 @@ import (
 func wantedDependency(n numbers, from []int, to int) (must, may bool) {
 	rows, broken := len(n[0]), n.broken(from, to)
 	distinct := n.distinct(from)
-	may = distinct < rows && broken <= min(rows-distinct, n.broken(nil, to))/nearOneIn
-	if len(from) == 1 {
+	limit := min(rows-distinct, n.broken(nil, to)) / nearOneIn
+	if may = distinct < rows && broken <= limit; len(from) == 1 {
 		return may, may
 	}
+	may = may && broken <= limit/partFactor
 	for i := range from {
 		may = may && n.broken(slices.Delete(slices.Clone(from), i, i+1), to) > partFactor*broken
 	}

@@ -8,8 +8,9 @@ package profile
 //
 // All pairs come first. A larger combination is counted only after all its
 // parents (itself less one column), so its prediction rests on counts alone. One
-// that holds a dependency or a key is never extended: its children's counts
-// follow from smaller ones, and would only repeat the surprise.
+// that holds a dependency or a key is never extended, nor is one of three or more
+// columns with about a parent's count: their children's counts follow from
+// smaller ones, and would only repeat the surprise.
 
 import (
 	"cmp"
@@ -73,14 +74,20 @@ type lattice struct {
 }
 
 // expected predicts a combination's count from each parent and the column that
-// it lacks, and takes the least. The formula can fall below a parent's own count
-// when that nears the rows, which is impossible, so it is held there.
+// it lacks, and takes the least. The prediction is held to what is possible: no
+// less than a parent's count, and, beyond pairs, no more than that plus the rows
+// that break a dependency of the lacking column on one of the parent's.
 func (l *lattice) expected(c combination) float64 {
 	least, floor := math.Inf(1), 0.0
 	for _, column := range c {
 		parent := float64(l.of(c.without(column)).distinct)
 		least = min(least, distinctAmong(parent*float64(l.columns[column].Distinct), l.rows))
 		floor = max(floor, parent)
+		for _, other := range c {
+			if broken, near := l.dependencies.nearly[[2]int{other, column}]; near && len(c) > 2 {
+				least = min(least, parent+float64(broken))
+			}
+		}
 	}
 	return max(least, floor)
 }
@@ -116,7 +123,10 @@ func (l *lattice) walk(ctx context.Context, budget int) Search {
 		l.admit(l.counted[len(l.counted)-len(batch):])
 	}
 	if ctx.Err() == nil {
-		l.dependencies.findComposites(l.counted)
+		l.dependencies.findComposites(slices.DeleteFunc(slices.Clone(l.counted), func(c node) bool {
+			_, open := l.open[c.columns.key()]
+			return !open
+		}))
 	}
 
 	s := Search{
@@ -154,10 +164,14 @@ func (l *lattice) count(batch []combination, budget int) {
 	l.progress(len(l.counted), budget)
 }
 
-// admit opens the counted combinations that hold neither a dependency nor a known key.
+// admit opens the counted combinations that are worth extending.
 func (l *lattice) admit(counted []node) {
 	for _, c := range counted {
-		if l.of(c.columns) != (count{l.rows, true}) && !l.dependencies.within(c.columns) {
+		own := l.of(c.columns)
+		addsLittle := len(c.columns) > 2 && slices.ContainsFunc(c.columns, func(column int) bool {
+			return isClose(own, l.of(c.columns.without(column)))
+		})
+		if own != (count{l.rows, true}) && !addsLittle && !l.dependencies.within(c.columns) {
 			l.open[c.columns.key()] = c.score
 			l.unextended = append(l.unextended, c)
 		}

@@ -167,7 +167,7 @@ func TestTalk(t *testing.T) {
 	if fmt.Sprint(r.Dependencies) != fmt.Sprint(want) {
 		t.Errorf("dependencies: %+v, want %+v", r.Dependencies, want)
 	}
-	if !r.Search.Exhausted || !slices.Equal(r.Search.CountedBySize, []int{10, 10, 5, 1}) {
+	if !r.Search.Exhausted || !r.Search.AllPairs {
 		t.Errorf("search: %+v", r.Search)
 	}
 

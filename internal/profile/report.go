@@ -117,7 +117,7 @@ type Search struct {
 	// CountedBySize[i] is the number of combinations of i+2 columns that were counted.
 	CountedBySize []int `json:"counted_by_size"`
 	AllPairs      bool  `json:"all_pairs"`
-	// Exhausted says that every combination was counted, or follows from one that was.
+	// Exhausted says that every combination was counted, or would add little to one that was.
 	Exhausted bool `json:"exhausted"`
 	// Surprising is how many seemed so by their estimates. Report.Surprises has the first of them.
 	Surprising    int     `json:"surprising_estimated"`

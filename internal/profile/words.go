@@ -100,7 +100,7 @@ func (s Search) Sentences() []string {
 		extent += fmt.Sprintf(" The search went on to %s of up to %d columns, best first.", Counted(larger, "combination"), len(s.CountedBySize)+1)
 	}
 	if s.Exhausted {
-		return []string{extent, "The counts of all other combinations follow from these."}
+		return []string{extent, "No other combination would add much to one of these."}
 	}
 	return []string{extent, "More combinations remain, so dependencies on several columns may be missing; a higher --budget goes further."}
 }

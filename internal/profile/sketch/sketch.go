@@ -28,9 +28,6 @@ const (
 
 	// StandardError is the relative standard error of an estimate: 1.04/√registers.
 	StandardError = 1.04 / (1 << (precision / 2))
-
-	// blockRows hashes stay in the first-level cache beside one sketch.
-	blockRows = 1024
 )
 
 // Counter is rank 0's end. The other ranks run Serve until it is closed.
@@ -101,47 +98,6 @@ func fill(columns []codes.Vector, combinations [][]int, threads int) []byte {
 		copy(sketches[i], must(of(columns, combinations[i]).MarshalBinary()))
 	})
 	return data
-}
-
-// of sketches one combination. A row's hash is the sum of its codes, each times
-// a pseudo-random factor of its column, scrambled.
-func of(columns []codes.Vector, combination []int) *hyperloglog.Sketch {
-	s := empty()
-	rows := columns[combination[0]].Len()
-	var block [blockRows]uint64
-	for from := 0; from < rows; from += blockRows {
-		sums := block[:min(blockRows, rows-from)]
-		clear(sums)
-		for _, column := range combination {
-			v, factor := &columns[column], scramble(uint64(column))|1
-			switch v.Width() {
-			case 1:
-				add(sums, v.U8[from:], factor)
-			case 2:
-				add(sums, v.U16[from:], factor)
-			default:
-				add(sums, v.U32[from:], factor)
-			}
-		}
-		for _, sum := range sums {
-			s.InsertHash(scramble(sum))
-		}
-	}
-	return s
-}
-
-func add[C codes.Code](sums []uint64, column []C, factor uint64) {
-	for i, code := range column[:len(sums)] {
-		sums[i] += uint64(code) * factor
-	}
-}
-
-// scramble is one step of SplitMix64, a bijection.
-func scramble(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
 }
 
 func merge(a, b []byte) []byte {

@@ -132,3 +132,29 @@ func TestErrorOnRealTables(t *testing.T) {
 	}
 	checkSpread(t, squares)
 }
+
+func TestSievingLeavesTheSameSketch(t *testing.T) {
+	for _, rows := range []int{0, 3, blockRows + 7, 60_000} {
+		columns := randomColumns(rand.New(rand.NewPCG(7, 8)), rows, 9, 300, 70_000)
+		plain := empty()
+		for row := range rows {
+			var sum uint64
+			for i := range columns {
+				sum += uint64(columns[i].At(row)) * factorOf(i)
+			}
+			plain.InsertHash(mix(sum))
+		}
+		if !slices.Equal(must(of(columns, []int{0, 1, 2}).MarshalBinary()), must(plain.MarshalBinary())) {
+			t.Errorf("%d rows: the sketches differ", rows)
+		}
+	}
+}
+
+func BenchmarkSketch(b *testing.B) {
+	const rows = 300_000
+	columns := randomColumns(rand.New(rand.NewPCG(9, 10)), rows, 12, 300, 4000)
+	for b.Loop() {
+		of(columns, []int{0, 1, 2})
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/rows, "ns/row")
+}
