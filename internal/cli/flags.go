@@ -11,6 +11,7 @@ import (
 	"hitucc/internal/command"
 	"hitucc/internal/fault"
 	"hitucc/internal/job"
+	"hitucc/internal/page"
 	"hitucc/internal/report"
 	"hitucc/internal/request"
 )
@@ -47,7 +48,7 @@ func (s *search) flags() []cli.Flag {
 			command.Text("tolerance", "find near-keys: unique once `N` rows, or a share such as 0.5%, are removed", &r.Tolerance),
 			command.Switch("distinct-rows", "drop repeats of whole rows first", &r.DistinctRows),
 		),
-		s.output.Flags(report.Formats()...),
+		s.output.Flags(append(report.Formats(), page.Format)...),
 		command.Section("Output",
 			command.Switch("count", "print only the number of keys", &s.count),
 			command.Switch("unsorted", "write keys as they are found, in no order", &r.Unsorted),

@@ -14,6 +14,7 @@ import (
 	"hitucc/internal/fault"
 	"hitucc/internal/launch"
 	"hitucc/internal/names"
+	profile "hitucc/internal/profile/subcommand"
 	"hitucc/internal/replay"
 	"hitucc/internal/update"
 	"hitucc/internal/verify"
@@ -63,6 +64,7 @@ func newApp(env *command.Env) *cli.App {
 		Action:      search.run,
 		Writer:      env.Stdout,
 		Commands: []*cli.Command{
+			profile.Command(env),
 			update.PrepareCommand(env),
 			update.Command(env),
 			update.LogCommand(env),

@@ -14,6 +14,7 @@ import (
 	"hitucc/internal/fault"
 	"hitucc/internal/input"
 	"hitucc/internal/job"
+	"hitucc/internal/page"
 	"hitucc/internal/report"
 	"hitucc/rank"
 )
@@ -45,7 +46,7 @@ func (s *search) run(c *cli.Context) (err error) {
 	if err := s.env.CheckOutputs(s.tables, s.output.Path, s.statsPath); err != nil {
 		return err
 	}
-	if s.request.Unsorted && !s.count && j.Tolerance == nil {
+	if s.request.Unsorted && !s.count && j.Tolerance == nil && s.output.Format() != page.Format {
 		err = s.findWhileWriting(c.Context, j)
 	} else if err = s.find(c.Context, j); err == nil {
 		err = s.env.Write(s.output.Path, s.write)
@@ -90,7 +91,7 @@ func (s *search) job() (job.Job, error) {
 // express is refused before the search.
 func (s *search) load(ctx context.Context, o input.Options) (*input.Loaded, error) {
 	format := s.output.Format()
-	o.Hash = format == report.JSON && !s.count
+	o.Hash = format == report.JSON && !s.count || format == page.Format
 	loaded, err := s.env.Load(ctx, s.tables, o)
 	if err != nil {
 		return nil, err
@@ -98,7 +99,9 @@ func (s *search) load(ctx context.Context, o input.Options) (*input.Loaded, erro
 	s.subject = report.Subject{Version: s.env.Version, Request: s.request, Sources: loaded.Sources, Table: loaded.Table,
 		TableName: s.tableName, ToTerminal: command.IsStdout(s.output.Path)}
 	s.subject.Request.Nulls = loaded.NullRule(s.request.Nulls)
-	s.writer, err = report.NewWriter(format, s.subject)
+	if format != page.Format {
+		s.writer, err = report.NewWriter(format, s.subject)
+	}
 	return loaded, err
 }
 
@@ -133,6 +136,9 @@ func (s *search) findWhileWriting(ctx context.Context, j job.Job) error {
 }
 
 func (s *search) write(w io.Writer) error {
+	if s.output.Format() == page.Format {
+		return page.Keys(w, s.subject, s.outcome)
+	}
 	count := report.Count(s.outcome.Tally, s.request.Limit)
 	if s.count {
 		_, err := fmt.Fprintln(w, count)

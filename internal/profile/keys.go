@@ -54,7 +54,7 @@ type Duplicates struct {
 	Rows int `json:"rows"`
 	// Example says in words where two of them stand.
 	Example string `json:"example"`
-	// WholeRows says that --distinct-rows would remove them.
+	// WholeRows says that --distinct-rows is known to remove them.
 	WholeRows bool `json:"whole_rows"`
 }
 
@@ -67,7 +67,8 @@ func DigestKeys(s report.Subject, o *job.Outcome) (*Keys, error) {
 	}
 	if d := o.Duplicates; d != nil {
 		example := s.Place(int(slices.Min(d.Pair[:])), int(slices.Max(d.Pair[:])))
-		k.Duplicates = &Duplicates{Rows: d.Rows, Example: example, WholeRows: d.WholeRows}
+		// Rows may differ in columns that were not read.
+		k.Duplicates = &Duplicates{Rows: d.Rows, Example: example, WholeRows: d.WholeRows && len(o.Table.Columns) == len(names)}
 	}
 	if o.Keys == nil {
 		return k, nil

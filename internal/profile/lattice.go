@@ -161,6 +161,9 @@ func (l *lattice) count(batch []combination, budget int) {
 	for _, c := range batch {
 		l.counted = append(l.counted, node{c, l.surprise(c)})
 	}
+	if n := len(l.columns); n < 32 {
+		budget = min(budget, 1<<n-n-1)
+	}
 	l.progress(len(l.counted), budget)
 }
 
