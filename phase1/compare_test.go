@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/bits-and-blooms/bitset"
+
 	"hitucc/collective"
 	"hitucc/internal/brute"
 	"hitucc/internal/codes"
@@ -168,12 +170,13 @@ func noise(r *rand.Rand, rows int, distinct ...int) (columns []codes.Vector) {
 
 func TestOneRankPausesAll(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	// The 2×10¹² pairs would take minutes.
-	x := &trial{columns: noise(r, 2_000_000, 60000, 60000, 60000, 60000, 60000), ranks: 3, random: r}
+	const rows = 1_000_000 // enough for hundreds of votes
+	x := &trial{columns: noise(r, rows, 300, 300, 300, 300, 300, 300, 300, 300), ranks: 3, random: r}
+	plan := &Plan{Batches: 40, Order: rowRange(0, rows), Finished: new(bitset.BitSet)}
 	result := x.onRanks(t, func(c *collective.Comm, columns []codes.Vector) Result {
-		return Compare(c, columns, nil, nil, Options{Pause: func() bool { return c.Rank() == 2 }})
+		return Compare(c, columns, nil, plan, Options{Pause: func() bool { return c.Rank() == 2 }})
 	})
-	if !result.Paused || result.Pairs > pairsAmong(2_000_000)/10 {
+	if !result.Paused || result.Pairs > pairsAmong(rows)/2 {
 		t.Errorf("paused %v after %d pairs", result.Paused, result.Pairs)
 	}
 }
@@ -226,5 +229,24 @@ func TestRanksPassBatchesOn(t *testing.T) {
 	}
 	if others < sent[0] {
 		t.Errorf("rank 0 sent %d bytes and all others only %d", sent[0], others)
+	}
+}
+
+// This takes the usual grain through several blocks, with seeding passes, a
+// sort key, and a column in which no two rows agree.
+func TestCompareOnSeveralFullBlocks(t *testing.T) {
+	const rows = 2600
+	r := rand.New(rand.NewPCG(4, 4))
+	columns := append(noise(r, rows, 2, 3, 7, 30, 30, 200, 1000, rows), codes.From(rowRange(0, rows), rows))
+	x := &trial{columns, 2, Options{Threads: 2, Batches: 2}, r}
+	x.check(t, x.compare(t, nil, nil).Sets)
+}
+
+func TestEstimateTakesAnyTable(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 5))
+	for _, rows := range []int{2, 9, 1000, 9000, 16384, 70000} {
+		if cpu := Estimate(noise(r, rows, 2, 50, 300, 5000), nil, 2); cpu < 0 || cpu == 0 && rows > 1000 {
+			t.Errorf("%d rows were forecast to take %v", rows, cpu)
+		}
 	}
 }

@@ -13,12 +13,24 @@ import (
 )
 
 // Estimate forecasts the CPU time of Compare, added up over all workers, by
-// timing a few of the blocks that Compare would make. Better known sets give a
-// lower and a truer forecast. threads are used only to sample, if none is known.
+// timing a few of the blocks that Compare would make. It is mostly right within
+// a factor of two, and too high for a table of a few thousand rows, where the
+// time goes into learning sets and not into pairs.
 func Estimate(columns []codes.Vector, known *diffset.List, threads int) (cpu time.Duration) {
+	const seedingEachRow = 25 * time.Nanosecond // in one pass
+	rows := columns[0].Len()
+	known = seed(columns, known, 0, threads)
+	cpu = forecast(columns, known)
+	// Compare's seeding can cut a forecast tenfold, so it is worth a hundredth of one.
+	if passes := seedPasses(rows); passes > 0 && cpu/100 > time.Duration(rows*passes)*seedingEachRow {
+		cpu = forecast(columns, seed(columns, known, passes, threads))
+	}
+	return cpu
+}
+
+func forecast(columns []codes.Vector, known *diffset.List) time.Duration {
 	// Seeding, sorting and gathering take about so many times as long as laying out.
 	const preparation = 4
-	known = seed(columns, known, 0, threads)
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 

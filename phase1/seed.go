@@ -18,10 +18,13 @@ import (
 	"hitucc/internal/parallel"
 )
 
-const pairsEachPass = 256
+const (
+	pairsEachPass = 256
+	setsToHit     = 2048 // the smallest
+)
 
 // seedPasses grows more slowly than the rows, so seeding is an ever smaller share of all the work.
-func seedPasses(rows int) int { return int(math.Sqrt(float64(rows) / 2048)) }
+func seedPasses(rows int) int { return min(int(math.Sqrt(float64(rows)/2048)), 16) }
 
 // seed returns minimal sets for the kernel to start from: known, or else a
 // sample, improved by so many passes.
@@ -65,7 +68,7 @@ func hitAll(columns []codes.Vector, sets *diffset.List, random *rand.Rand) (chos
 	var members []int
 	for {
 		clear(hits)
-		for i := range sets.Len() {
+		for i := range min(sets.Len(), setsToHit) {
 			if !meets(sets.Set(i), taken) {
 				members = diffset.AppendColumns(members[:0], sets.Set(i))
 				for _, c := range members {

@@ -129,7 +129,8 @@ func (m *keyModel) merit(shared []float64) (merit float64) {
 		for _, c := range set {
 			cost += shared[c] * (1 + 10*m.agreement[c])
 		}
-		merit += 1 / (cost * cost * cost)
+		cube := cost * cost * cost
+		merit += 1 / (cube * cube) // so steep that the cheapest few decide
 	}
 	return merit
 }

@@ -50,7 +50,7 @@ func (w *Worker) choose() []uint64 {
 	}
 	w.difference(rows[pairsDrawn-1], other)
 	i := w.cover(rows[pairsDrawn-1], other)
-	if !diffset.Subset(k.set(i), last) {
+	if i < 0 || !diffset.Subset(k.set(i), last) {
 		return nil
 	}
 

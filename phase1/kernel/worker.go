@@ -67,8 +67,10 @@ func NewWorker(sets *diffset.List, unique []uint64, vector bool) *Worker {
 // Sets returns a copy of the minimal sets that the worker knows, in no order.
 func (w *Worker) Sets() *diffset.List {
 	sets := diffset.New(w.columns)
-	for i, pair := range w.known.pairs {
-		sets.Append(w.known.set(i)[:sets.Words], pair)
+	for _, s := range append([]shelf{w.known.shelf}, w.known.bySize...) {
+		for i, pair := range s.pairs {
+			sets.Append(s.set(i)[:sets.Words], pair)
+		}
 	}
 	return sets
 }
@@ -208,11 +210,11 @@ func (w *Worker) difference(row, other int) {
 	w.tile.addWide(w.set, a, b)
 }
 
-// cover returns the place of a known subset of w.set, which is the set of the
-// given pair. If there is none, it learns that set.
+// cover learns w.set, the set of the given pair, unless it has a known subset.
+// It returns the place of a subset among the working sets, or rarely -1.
 func (w *Worker) cover(row, other int) int {
 	if i := w.known.subset(w.set, 0, len(w.known.pairs)); i >= 0 {
 		return w.known.promote(i)
 	}
-	return w.known.insert(w.set, diffset.Pair{w.tile.ids[w.first+row], w.index.rows.ids[w.index.from+other]})
+	return w.known.coverElsewhere(w.set, diffset.Pair{w.tile.ids[w.first+row], w.index.rows.ids[w.index.from+other]})
 }
