@@ -2,6 +2,7 @@ package encode
 
 import (
 	"runtime"
+	"slices"
 
 	"hitucc/internal/codes"
 	"hitucc/internal/parallel"
@@ -72,11 +73,9 @@ func (c *Column) take(rows []uint32) Column {
 	sparse := c.Codes.Take(rows)
 	var old []uint32
 	taken.Codes, old = sparse.Renumber()
-	for code, was := range old {
-		taken.Values.Append(c.Values.At(int(was)))
-		if int(was) == c.Null {
-			taken.Null = code
-		}
+	if c.Null != NoNull {
+		taken.Null = slices.Index(old, uint32(c.Null)) // NoNull if it is gone
 	}
+	taken.Values = c.Values.take(old)
 	return taken
 }

@@ -45,3 +45,18 @@ func (v *Values) Append(text []byte) {
 	v.text = append(v.text, text...)
 	v.ends = append(v.ends, len(v.text))
 }
+
+// take returns the values of the given codes, deferred if these are.
+func (v Values) take(codes []uint32) Values {
+	load := func() *Values {
+		taken := new(Values)
+		for _, code := range codes {
+			taken.Append(v.At(int(code)))
+		}
+		return taken
+	}
+	if v.later != nil {
+		return Deferred(len(codes), load)
+	}
+	return *load()
+}

@@ -156,6 +156,17 @@ func Subset(a, b []uint64) bool {
 	return true
 }
 
+// Meet reports whether a and b share a column.
+func Meet(a, b []uint64) bool {
+	b = b[:len(a)]
+	for i, word := range a {
+		if word&b[i] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // Has reports whether the column is in the set.
 func Has(set []uint64, column int) bool { return set[column>>6]>>(column&63)&1 != 0 }
 

@@ -120,7 +120,7 @@ func newWorker(ctx context.Context, shape *keyset.Shape, old, goal, avoid *famil
 	shrinker := shrinker{family: old}
 	w.breaking.found = func(key []uint64) {
 		w.broken.add(key)
-		w.growing.run(task{taken: key, allowed: all})
+		w.growing.run(task{taken: w.breaking.columns, allowed: all})
 	}
 	// A key may hold several broken keys. It counts for the one that it shrinks to.
 	w.growing.found = func(key []uint64) {

@@ -10,7 +10,10 @@ import (
 )
 
 // task stands for the minimal keys that hold the taken columns, and otherwise only allowed ones.
-type task struct{ taken, allowed []uint64 }
+type task struct {
+	taken   []int
+	allowed []uint64
+}
 
 // search lists the minimal hitting sets of a family by MMCS: it branches on the
 // unhit set with the fewest allowed columns, and never takes a column that
@@ -63,7 +66,7 @@ func (s *search) level(depth int) *level {
 
 // split cuts the whole search into at least so many tasks, if it has that many.
 func split(ctx context.Context, sets, avoid *family, wanted int) []task {
-	open, leaves := []task{{make([]uint64, sets.Words), sets.allColumns()}}, []task(nil)
+	open, leaves := []task{{allowed: sets.allColumns()}}, []task(nil)
 	s := newSearch(ctx, sets, avoid)
 	s.found = func([]uint64) { leaves = append(leaves, open[0]) }
 	s.postpone = func(child task) { open = append(open, child) }
@@ -73,12 +76,17 @@ func split(ctx context.Context, sets, avoid *family, wanted int) []task {
 	return append(open, leaves...)
 }
 
+// run keeps the levels of the columns with which the last task began too.
 func (s *search) run(t task) {
-	copy(s.taken, t.taken)
-	s.columns = diffset.AppendColumns(s.columns[:0], t.taken)
-	for depth, column := range s.columns {
-		s.take(depth, column)
+	clear(s.taken)
+	same := true
+	for depth, column := range t.taken {
+		if same = same && depth < len(s.columns) && s.columns[depth] == column; !same {
+			s.take(depth, column)
+		}
+		diffset.Add(s.taken, column)
 	}
+	s.columns = append(s.columns[:0], t.taken...)
 	if l := s.level(len(s.columns)); s.minimal(l, s.columns) {
 		copy(l.allowed, t.allowed)
 		s.descend(l)
@@ -104,21 +112,11 @@ func (s *search) take(depth, column int) *level {
 // minimal reports whether each of the columns is alone in hitting some set.
 func (s *search) minimal(l *level, columns []int) bool {
 	for _, column := range columns {
-		if !intersect(s.sets.hitBy(column), l.once) {
+		if !diffset.Meet(s.sets.hitBy(column), l.once) {
 			return false
 		}
 	}
 	return true
-}
-
-func intersect(a, b []uint64) bool {
-	b = b[:len(a)]
-	for w, word := range a {
-		if word&b[w] != 0 {
-			return true
-		}
-	}
-	return false
 }
 
 func (s *search) descend(l *level) {
@@ -148,7 +146,7 @@ func (s *search) descend(l *level) {
 			}
 			diffset.Add(s.taken, column)
 			if s.postpone != nil {
-				s.postpone(task{slices.Clone(s.taken), slices.Clone(l.allowed)})
+				s.postpone(task{append(slices.Clone(s.columns), column), slices.Clone(l.allowed)})
 			} else {
 				copy(next.allowed, l.allowed)
 				s.columns = append(s.columns, column)

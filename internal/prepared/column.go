@@ -10,72 +10,6 @@ import (
 	"hitucc/internal/parallel"
 )
 
-// setValues stores the values that a part brings: all their lengths, then all their text.
-// It notes null and the empty text, if they are among them.
-func (p *part) setValues(c *encode.Column, s *scratch) {
-	content := fieldWriter(s.content[:0])
-	for code := p.known; code < p.known+p.fresh; code++ {
-		size := len(c.Values.At(code))
-		content.number(size)
-		if code == c.Null {
-			p.null = code
-		} else if size == 0 {
-			p.empty = code
-		}
-	}
-	for code := p.known; code < p.known+p.fresh; code++ {
-		content = append(content, c.Values.At(code)...)
-	}
-	s.content, p.values = content, newBlock(content)
-}
-
-// packedValues is a column's dictionary, read and checked but not decoded:
-// for each segment, its part and the stored bytes of that part's values.
-type packedValues []packedPart
-
-type packedPart struct {
-	*part
-	stored []byte
-}
-
-func (packed packedValues) decode() (encode.Values, error) {
-	var count, size int
-	for _, p := range packed {
-		count, size = count+p.fresh, size+p.values.size-p.fresh
-	}
-	text, ends := make([]byte, 0, size), make([]int, 0, count)
-	var s scratch
-	for _, p := range packed {
-		content, err := s.expand(&p.values, p.stored)
-		if err != nil {
-			return encode.Values{}, err
-		}
-		r, end := fieldReader{rest: content}, len(text)
-		for range p.fresh {
-			end += r.number(len(content))
-			ends = append(ends, end)
-		}
-		if text = append(text, r.rest...); r.failed || len(text) != end {
-			return encode.Values{}, damage("a dictionary's lengths do not fit its text")
-		}
-	}
-	return encode.ValuesOf(text, ends), nil
-}
-
-// unreadable stands for each value of a deferred dictionary that passed its
-// checksums but does not decode, as only a faulty writer's can.
-const unreadable = "<unreadable value>"
-
-func (packed packedValues) deferred(count int) encode.Values {
-	return encode.Deferred(count, func() *encode.Values {
-		values, err := packed.decode()
-		for err != nil && values.Len() < count {
-			values.Append([]byte(unreadable))
-		}
-		return &values
-	})
-}
-
 // Selection says what to decode of a version.
 type Selection struct {
 	Positions []int // of the columns; nil means all
@@ -111,38 +45,90 @@ func (f *File) storedColumns(versions []Version, sel Selection) ([]encode.Column
 			columns = append(columns, encode.Column{Position: position, Null: whole.last[position].null})
 		}
 	}
-	packed := make([]packedValues, len(columns))
-	parallel.For(sel.Threads, len(columns), func(_, i int) {
-		packed[i] = make(packedValues, len(segments))
-		if !sel.noRows {
-			columns[i].Codes = codes.New(whole.stored, whole.distinct(columns[i].Position))
+	if !sel.noRows {
+		if err := f.decodeCodes(columns, segments, whole, sel.Threads); err != nil {
+			return nil, err
 		}
-	})
+	}
 	workers := make([]scratch, max(1, sel.Threads))
-	err := each(sel.Threads, len(columns)*len(segments), func(worker, item int) error {
-		i, j := item%len(columns), item/len(columns)
-		s, p := &workers[worker], &segments[j].parts[columns[i].Position]
-		stored, err := s.fetch(f.source, &p.values)
-		packed[i][j] = packedPart{p, bytes.Clone(stored)}
-		if err != nil || sel.noRows {
-			return err
+	return columns, each(sel.Threads, len(columns), func(worker, i int) (err error) {
+		c, packed := &columns[i], make(packedValues, len(segments))
+		for j := range segments {
+			p := &segments[j].parts[c.Position]
+			stored, err := workers[worker].fetch(f.source, &p.values)
+			if err != nil {
+				return err
+			}
+			packed[j] = packedPart{p, bytes.Clone(stored)}
 		}
-		content, err := s.read(f.source, &p.codes)
+		if sel.values {
+			c.Values, err = packed.decode()
+		} else {
+			c.Values = packed.deferred(whole.distinct(c.Position))
+		}
+		return err
+	})
+}
+
+// decodeCodes gives the columns their codes. Twins, and so all constant columns, share one vector.
+func (f *File) decodeCodes(columns []encode.Column, segments []segment, whole extent, threads int) error {
+	twinOf, err := f.findTwins(columns, segments, threads)
+	if err != nil {
+		return err
+	}
+	var decoded []*encode.Column
+	for i, twin := range twinOf {
+		if twin == i {
+			decoded = append(decoded, &columns[i])
+		}
+	}
+	parallel.For(threads, len(decoded), func(_, i int) {
+		decoded[i].Codes = codes.New(whole.stored, whole.distinct(decoded[i].Position))
+	})
+	workers := make([]scratch, max(1, threads))
+	err = each(threads, len(decoded)*len(segments), func(worker, item int) error {
+		c, s := decoded[item%len(decoded)], &segments[item/len(decoded)]
+		p := &s.parts[c.Position]
+		content, err := workers[worker].read(f.source, &p.codes)
 		if err != nil {
 			return err
 		}
-		return p.decodeCodes(content, &columns[i].Codes, segments[j].first)
+		return p.decodeCodes(content, &c.Codes, s.first)
 	})
-	if err != nil {
-		return nil, err
+	for i, twin := range twinOf {
+		columns[i].Codes = columns[twin].Codes
 	}
-	return columns, each(sel.Threads, len(columns), func(_, i int) (err error) {
-		if sel.values {
-			columns[i].Values, err = packed[i].decode()
-		} else {
-			columns[i].Values = packed[i].deferred(whole.distinct(columns[i].Position))
+	return err
+}
+
+// findTwins returns for each column the first whose codes are stored in the
+// same bytes. The manifests suggest it, and the blocks confirm it.
+func (f *File) findTwins(columns []encode.Column, segments []segment, threads int) ([]int, error) {
+	twinOf, first := make([]int, len(columns)), map[string]int{}
+	for i, c := range columns {
+		var listed fieldWriter
+		for _, s := range segments {
+			listed.number(s.parts[c.Position].fresh)
+			listed.block(&s.parts[c.Position].codes)
 		}
-		return err
+		if _, seen := first[string(listed)]; !seen {
+			first[string(listed)] = i
+		}
+		twinOf[i] = first[string(listed)]
+	}
+	workers := make([][2]scratch, max(1, threads))
+	return twinOf, each(threads, len(columns), func(worker, i int) error {
+		for j := 0; j < len(segments) && twinOf[i] != i; j++ {
+			own, err := workers[worker][0].fetch(f.source, &segments[j].parts[columns[i].Position].codes)
+			other, otherErr := workers[worker][1].fetch(f.source, &segments[j].parts[columns[twinOf[i]].Position].codes)
+			if err != nil || otherErr != nil {
+				return cmp.Or(err, otherErr)
+			}
+			if !bytes.Equal(own, other) {
+				twinOf[i] = i
+			}
+		}
+		return nil
 	})
 }
 

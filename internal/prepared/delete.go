@@ -26,7 +26,7 @@ func (d *Draft) delete(f *File, t *encode.Table, threads int) error {
 	}
 	columns := encode.Concat(stored, t).Apply(f.Rules.Text, threads).Columns
 	waiting := make(map[uint64][]uint32, t.Rows)
-	for row, hash := range hashRows(columns, count(stored.Rows, t.Rows), threads) {
+	for row, hash := range hashRows(columns, numbers(stored.Rows, t.Rows), threads) {
 		waiting[hash] = append(waiting[hash], uint32(stored.Rows+row))
 	}
 	var gone []uint32
@@ -78,4 +78,13 @@ func sameRow(columns []encode.Column, a, b uint32) bool {
 		}
 	}
 	return true
+}
+
+// numbers returns n numbers from first on.
+func numbers(first, n int) []uint32 {
+	list := make([]uint32, n)
+	for i := range list {
+		list[i] = uint32(first + i)
+	}
+	return list
 }

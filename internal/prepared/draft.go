@@ -61,33 +61,43 @@ func (d *Draft) append(f *File, t *encode.Table, threads int) error {
 	if err != nil {
 		return f.refuse(err)
 	}
-	err = each(threads, len(columns), func(_, i int) error {
-		// A table with each stored value once, followed by the new rows, numbers
-		// the values just as all stored rows followed by them would.
-		known := columns[i].Values.Len()
-		columns[i].Codes = codes.From(count(0, known), known)
-		c := encode.Concat(&encode.Table{Columns: columns[i : i+1], Rows: known}, &encode.Table{Columns: t.Columns[i : i+1], Rows: t.Rows}).Columns[0]
-		if known > 0 && int(c.Codes.At(known-1)) != known-1 {
-			return damage("a dictionary holds a value twice")
-		}
-		c.Codes = c.Codes.Take(count(known, t.Rows))
-		columns[i] = c
-		return nil
-	})
-	if err != nil {
-		return f.refuse(err)
-	}
+	parallel.For(threads, len(columns), func(_, i int) { columns[i] = continued(&columns[i], &t.Columns[i]) })
 	d.version.appendRows(f.latest, t, columns, threads)
 	return nil
 }
 
-// count returns n numbers from first on.
-func count(first, n int) []uint32 {
-	numbers := make([]uint32, n)
-	for i := range numbers {
-		numbers[i] = uint32(first + i)
+// continued returns a column's rows with the codes that follow from a stored
+// dictionary, to which it adds their new values. It only scans that dictionary,
+// which is mostly far larger than the column's.
+func continued(stored, c *encode.Column) encode.Column {
+	recoded := slices.Repeat([]int{absent}, c.Values.Len())
+	codeOf := make(map[string]int, len(recoded))
+	for code := range recoded {
+		if code == c.Null {
+			recoded[code] = stored.Null
+		} else {
+			codeOf[string(c.Values.At(code))] = code
+		}
 	}
-	return numbers
+	for old := range stored.Values.Len() {
+		if code, found := codeOf[string(stored.Values.At(old))]; found && old != stored.Null {
+			recoded[code] = old
+		}
+	}
+	for code := range recoded {
+		if recoded[code] == absent {
+			recoded[code] = stored.Values.Len()
+			stored.Values.Append(c.Values.At(code))
+		}
+	}
+	if c.Null != encode.NoNull {
+		stored.Null = recoded[c.Null]
+	}
+	stored.Codes = codes.New(c.Codes.Len(), stored.Values.Len())
+	for row := range c.Codes.Len() {
+		stored.Codes.Set(row, uint32(recoded[c.Codes.At(row)]))
+	}
+	return *stored
 }
 
 // arrange returns the table with its columns in the file's order, if it can be joined to the stored rows.

@@ -34,6 +34,7 @@ var errStopped = fault.With(fault.Incomplete, errors.New("interrupted before the
 // findSets returns the sets that a version stores. It is collective, but only
 // rank 0 gives the problem and gets the sets.
 func findSets(ctx context.Context, env *command.Env, p problem) (*diffset.List, error) {
+	p, rows := p.narrowed(env.ReadThreads())
 	outcome, err := rank.Find(ctx, env.World.Comm, job.Job{
 		Load: func(context.Context) (*encode.Table, encode.Choice, error) {
 			return p.table, encode.Choice{Nulls: prepared.SetsRule(p.nulls)}, nil
@@ -47,6 +48,9 @@ func findSets(ctx context.Context, env *command.Env, p problem) (*diffset.List, 
 	err = env.OnRoot(func() error {
 		if sets = outcome.Sets; !outcome.Complete {
 			return errStopped
+		}
+		if rows != nil {
+			renumber(sets, func(row uint32) uint32 { return rows[row] })
 		}
 		return nil
 	})

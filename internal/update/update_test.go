@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -19,10 +20,12 @@ import (
 	"hitucc/collective"
 	"hitucc/encode"
 	"hitucc/internal/brute"
+	"hitucc/internal/codes"
 	"hitucc/internal/command"
 	"hitucc/internal/diffset"
 	"hitucc/internal/fault"
 	"hitucc/internal/input"
+	"hitucc/internal/job"
 	"hitucc/internal/launch"
 	"hitucc/internal/request"
 	"hitucc/rank"
@@ -298,5 +301,45 @@ func TestSampleIsUniformAndSeeded(t *testing.T) {
 	// Scripts may rely on a seed's sample.
 	if got := fmt.Sprint(sample(1000, 3, 0), sample(3, 10, 0)); got != "[216 565 969] [0 1 2]" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestNarrowingKeepsTheSets(t *testing.T) {
+	vectors := func(t *encode.Table, rule encode.NullRule) (columns []codes.Vector) {
+		for i := range t.Columns {
+			columns = append(columns, t.Columns[i].Under(rule))
+		}
+		return columns
+	}
+	const seeds, old, columns = 60, 150, 7
+	narrowings := 0
+	for seed := range uint64(seeds) {
+		r, rule := rand.New(rand.NewPCG(seed, 9)), nullRules[seed%2]
+		rows := brute.Table(r, old+1+r.IntN(10), columns)
+		for i, row := range rows { // like a date, and a counter that starts again each day
+			row[0], row[1] = fmt.Sprint(i/20), fmt.Sprint(i%20+r.IntN(2))
+		}
+		code := func(rows [][]string) *encode.Table {
+			return encode.FromRecords(make([]string, columns), rows).Apply(encode.Rules{Nulls: []string{""}}, 1)
+		}
+		whole := problem{code(rows), rule, &job.Known{Sets: brute.DifferenceSets(vectors(code(rows[:old]), rule)), Rows: old}}
+		if _, kept := whole.narrowed(1); kept != nil {
+			narrowings++
+		}
+		env := command.NewEnv(&launch.World{Comm: collective.Solo(), Threads: 1}, nil, io.Discard, io.Discard)
+		got, err := findSets(t.Context(), env, whole)
+		check(t, err)
+		all := vectors(whole.table, rule)
+		if want := brute.DifferenceSets(all); !slices.Equal(got.Bits, want.Bits) {
+			t.Fatalf("seed %d: got sets %b, want %b", seed, got.Bits, want.Bits)
+		}
+		for i, pair := range got.Pairs {
+			if !slices.Equal(got.Set(i), brute.DifferenceSet(all, pair)) {
+				t.Fatalf("seed %d: rows %v do not give set %b", seed, pair, got.Set(i))
+			}
+		}
+	}
+	if narrowings < seeds/2 {
+		t.Errorf("only %d of %d tables were narrowed", narrowings, seeds)
 	}
 }
