@@ -56,7 +56,7 @@ func (l *loader) noteIdleFlags() {
 		{"--escape", l.Escape != 0, []string{Delimited}},
 		{"--encoding", l.Encoding != "", []string{Delimited, JSONLines}},
 		{"--no-header", l.NoHeader, []string{Delimited, Workbook}},
-		{"--skip-rows", l.SkipRows != 0, []string{Delimited, Workbook}},
+		{"--skip-rows", l.SkipRows != 0, []string{Delimited, JSONLines, Workbook}},
 		{"--sheet", l.Sheet != "", []string{Workbook}},
 	} {
 		if flag.given && !slices.Contains(flag.formats, l.format) {

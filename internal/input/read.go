@@ -72,7 +72,7 @@ func (l *loader) readContent(ctx context.Context, c *content, source *Source) (e
 	case Workbook:
 		return l.readWorkbook(ctx, c)
 	case JSONLines:
-		return l.objects.Read(c, name, jsonl.Options{SkipBadRows: l.SkipBadRows, Progress: l.meter.tell})
+		return l.objects.Read(c, name, jsonl.Options{SkipRows: l.SkipRows, SkipBadRows: l.SkipBadRows, Progress: l.meter.tell})
 	default:
 		source.Delimiter, err = l.readDelimited(ctx, c)
 		return err

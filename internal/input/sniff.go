@@ -3,6 +3,7 @@ package input
 import (
 	"bytes"
 	"encoding/json"
+	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -68,15 +69,16 @@ func (c *content) textFormat(path string, delimiter byte) (string, error) {
 	return Delimited, nil
 }
 
-// looksJSON reports whether text opens with a JSON object, an array of them, or,
-// in a file named as JSON, any bracket.
+// looksJSON reports whether a file is named as JSON Lines, or opens with a JSON
+// object or an array of them. That may stand below comments or a Markdown fence,
+// which the reader will then point out.
 func looksJSON(start []byte, path string) bool {
-	if len(start) == 0 || start[0] != '{' && start[0] != '[' {
-		return false
-	}
-	name := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".zst")
-	if strings.HasSuffix(name, "json") || strings.HasSuffix(name, ".jsonl") {
+	extension := filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".zst"))
+	if extension == ".jsonl" || extension == ".ndjson" || extension == ".json" {
 		return true
+	}
+	for bytes.HasPrefix(start, []byte("#")) || bytes.HasPrefix(start, []byte("//")) || bytes.HasPrefix(start, []byte("```")) {
+		_, start, _ = bytes.Cut(start, []byte("\n"))
 	}
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(start, []byte("["))))
 	if open, _ := decoder.Token(); open != json.Delim('{') {

@@ -42,24 +42,24 @@ func (o *object) parse(line []byte) error {
 	o.decoder.Reset(&o.source, anyBytes)
 	o.text, o.ends = o.text[:0], o.ends[:0]
 	if _, err := o.decoder.ReadToken(); err != nil {
-		return describe(err)
+		return describe(err, line)
 	}
 	for o.decoder.PeekKind() != '}' {
 		name, err := o.decoder.ReadValue()
 		if err != nil {
-			return describe(err)
+			return describe(err, line)
 		}
 		o.text, _ = appendUnquoted(o.text, name)
 		o.ends = append(o.ends, len(o.text))
 		value, err := o.decoder.ReadValue()
 		if err != nil {
-			return describe(err)
+			return describe(err, line)
 		}
 		o.appendValue(value)
 		o.ends = append(o.ends, len(o.text))
 	}
 	if _, err := o.decoder.ReadToken(); err != nil {
-		return describe(err)
+		return describe(err, line)
 	}
 	if o.decoder.InputOffset() != int64(len(line)) {
 		return errors.New("text follows the object, but JSON Lines has one object a line")
@@ -67,11 +67,15 @@ func (o *object) parse(line []byte) error {
 	return nil
 }
 
-func describe(err error) error {
+func describe(err error, line []byte) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return errors.New("the object does not end on this line")
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		rest := line[min(int(syntax.ByteOffset), len(line)):]
+		if bytes.HasPrefix(rest, []byte("NaN")) || bytes.HasPrefix(bytes.TrimPrefix(rest, []byte("-")), []byte("Infinity")) {
+			return errors.New("JSON has no NaN or Infinity, so write null or a string in its place")
+		}
 		return fmt.Errorf("bad JSON at byte %d: %w", syntax.ByteOffset+1, syntax.Err)
 	}
 	return err

@@ -20,6 +20,7 @@ const MaxLine = 64 << 20
 
 // Options say how to read one file.
 type Options struct {
+	SkipRows    int // lines to drop at the top
 	SkipBadRows bool
 	Progress    func() // called now and then; may be nil
 }
@@ -47,10 +48,10 @@ func (r *Reader) Read(text io.Reader, name string, o Options) error {
 			o.Progress()
 		}
 		record := bytes.TrimSpace(lines.Bytes())
-		if len(record) == 0 {
+		if len(record) == 0 || line <= o.SkipRows {
 			continue
 		}
-		if r.table.Rows == rowsBefore && bad == 0 && (record[0] == '[' || len(record) == 1) {
+		if r.table.Rows == rowsBefore && bad == 0 && (record[0] == '[' || string(record) == "{") {
 			return fault.Inputf("%s, line %d: this is JSON, but not one object a line; convert it with jq -c '.[]' if it is an array, or else with jq -c .", name, line)
 		}
 		switch err := r.object.parse(record); {
@@ -75,16 +76,30 @@ func (r *Reader) Read(text io.Reader, name string, o Options) error {
 	return lines.Err()
 }
 
-// splitLines is bufio.ScanLines, but does not search a long line again after each short read.
+// splitLines ends lines at LF, CRLF or CR. Unlike bufio.ScanLines, it does not
+// search a long line again after each short read.
 func splitLines() bufio.SplitFunc {
-	searched := 0
-	return func(data []byte, atEOF bool) (int, []byte, error) {
-		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
-			searched = len(data)
+	searched, afterCR := 0, false
+	return func(data []byte, atEOF bool) (advance int, line []byte, err error) {
+		start := 0
+		if afterCR && len(data) > 0 && data[0] == '\n' {
+			start = 1
+		}
+		end := max(start, searched)
+		for end < len(data) && data[end] != '\n' && data[end] != '\r' {
+			end++
+		}
+		switch {
+		case end < len(data):
+			searched, afterCR = 0, data[end] == '\r'
+			return end + 1, data[start:end], nil
+		case atEOF && end > start:
+			searched = 0
+			return end, data[start:], nil
+		default:
+			searched = end
 			return 0, nil, nil
 		}
-		searched = 0
-		return bufio.ScanLines(data, atEOF)
 	}
 }
 

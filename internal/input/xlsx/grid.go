@@ -3,6 +3,8 @@ package xlsx
 import (
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
 	"hitucc/encode"
 	"hitucc/internal/fault"
 )
@@ -11,8 +13,9 @@ import (
 // Rows have their 1-based numbers in the sheet.
 type grid struct {
 	Options
-	place       string // file and sheet, for messages
-	top, bottom int    // the first and last row that hold something
+	place       string   // file and sheet, for messages
+	top, bottom int      // the first and last row that hold something
+	filled      []uint32 // the table's rows that hold something
 	header      []string
 	builders    []*encode.ColumnBuilder
 
@@ -55,6 +58,9 @@ func (g *grid) add(row, position int, value []byte) error {
 			g.firstFull = row
 		}
 		g.lastFull = row
+	}
+	if g.cells == 1 {
+		g.filled = append(g.filled, uint32(row-g.firstRow()))
 	}
 	pad(g.builders[position], row-g.firstRow())
 	g.builders[position].Add(value)
@@ -102,6 +108,10 @@ func (g *grid) table(file string, lastRow int) (table *encode.Table, notices []s
 	for _, builder := range g.builders {
 		pad(builder, table.Rows)
 		table.Columns = append(table.Columns, builder.Column())
+	}
+	if empty := table.Rows - len(g.filled); empty > 0 && len(g.builders) > 1 && !g.KeepEmptyRows {
+		notices = append(notices, fmt.Sprintf("%s: dropped %s inside the table; --keep-empty-rows keeps such rows", g.place, english.Plural(empty, "empty row", "")))
+		table = table.Take(g.filled, 1)
 	}
 	return table, notices, nil
 }

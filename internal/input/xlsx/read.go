@@ -1,5 +1,5 @@
-// Package xlsx codes one sheet of an Excel workbook, as the CSV file saved from
-// it would read, but with values as they are stored.
+// Package xlsx codes one sheet of an Excel workbook, by the values that its
+// cells store.
 //
 // It streams the parts with archive/zip and encoding/xml. The libraries for the
 // format end a sheet silently at an XML error, and the fullest of them costs
@@ -53,6 +53,9 @@ func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (
 		return nil, nil, damaged(name, err)
 	}
 	table, more, err := s.grid.table(name, s.row)
+	if err != nil && len(notices) > 0 { // another sheet may be the one meant
+		err = fmt.Errorf("%w\n%s", err, notices[0])
+	}
 	return table, append(notices, more...), err
 }
 
