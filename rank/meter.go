@@ -2,7 +2,6 @@ package rank
 
 import (
 	"os"
-	"runtime"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -60,12 +59,7 @@ func (m *meter) book(phase job.Phase) {
 }
 
 func (m *meter) total() job.RankStats {
-	m.stats.CPUSeconds, _ = m.clocks()
+	m.stats.ReadUsage()
 	m.stats.BytesSent, m.stats.BytesReceived = m.comm.Traffic()
-	var usage unix.Rusage
-	_ = unix.Getrusage(unix.RUSAGE_SELF, &usage) // fails only for a bad argument
-	if m.stats.PeakMemoryBytes = usage.Maxrss; runtime.GOOS != "darwin" {
-		m.stats.PeakMemoryBytes *= 1024
-	}
 	return m.stats
 }

@@ -49,7 +49,7 @@ func (s *search) run(c *cli.Context) (err error) {
 	if s.request.Unsorted && !s.count && j.Tolerance == nil && s.output.Format() != page.Format {
 		err = s.findWhileWriting(c.Context, j)
 	} else if err = s.find(c.Context, j); err == nil {
-		err = s.env.Write(s.output.Path, s.write)
+		err = s.toOutput(s.write)
 	}
 	if s.outcome != nil && s.outcome.Keys != nil {
 		err = errors.Join(err, s.outcome.Keys.Close())
@@ -122,7 +122,7 @@ func (s *search) findWhileWriting(ctx context.Context, j job.Job) error {
 		}
 		return s.find(ctx, j)
 	}
-	err := s.env.Write(s.output.Path, func(w io.Writer) error {
+	err := s.toOutput(func(w io.Writer) error {
 		out = w
 		if err := find(nil); err != nil {
 			return err
@@ -135,6 +135,14 @@ func (s *search) findWhileWriting(ctx context.Context, j job.Job) error {
 	return err
 }
 
+// toOutput waits for the disk if the result takes the place of a checkpoint.
+func (s *search) toOutput(write func(io.Writer) error) error {
+	if s.checkpoint.Dir != "" {
+		return s.env.Write(s.output.Path, write)
+	}
+	return s.env.WriteQuick(s.output.Path, write)
+}
+
 func (s *search) write(w io.Writer) error {
 	if s.output.Format() == page.Format {
 		return page.Keys(w, s.subject, s.outcome)
@@ -145,7 +153,9 @@ func (s *search) write(w io.Writer) error {
 		return err
 	}
 	total, _ := count.Float64()
-	if s.request.Top == 0 {
+	if s.request.Top > 0 {
+		s.env.Progress(job.Progress{Phase: "ranking"})
+	} else {
 		s.tellOfMany(total)
 		s.writer.Progress = func(keys float64) { s.env.Progress(job.Progress{Phase: job.PhaseWrite, Done: keys, Total: total}) }
 	}

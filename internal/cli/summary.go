@@ -82,7 +82,8 @@ func (s *search) writeStats() error {
 	}
 	stats := s.outcome.Stats
 	stats.Seconds[job.PhaseWrite] = time.Since(s.found).Seconds()
-	return s.env.Write(s.statsPath, func(w io.Writer) error {
+	stats.Ranks[0].ReadUsage()
+	return s.env.WriteQuick(s.statsPath, func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(stats)

@@ -81,12 +81,21 @@ func (e *Env) CheckOutputs(inputs []string, outputs ...string) error {
 // Write sends a result to the file at path, atomically, or to standard output.
 // The writer is buffered. On ranks other than 0 it does nothing.
 func (e *Env) Write(path string, write func(io.Writer) error) error {
+	return e.write(path, write, outfile.Write)
+}
+
+// WriteQuick is Write by way of outfile.WriteQuick.
+func (e *Env) WriteQuick(path string, write func(io.Writer) error) error {
+	return e.write(path, write, outfile.WriteQuick)
+}
+
+func (e *Env) write(path string, write func(io.Writer) error, toFile func(string, func(io.Writer) error) error) error {
 	if !e.IsRoot() {
 		return nil
 	}
 	defer e.meter.Stop()
 	if !IsStdout(path) {
-		return outfile.Write(path, write)
+		return toFile(path, write)
 	}
 	var out io.Writer = beforeWrite{e.Stdout, e.meter.Mute}
 	if file, ok := e.Stdout.(*os.File); ok && regular(file) != nil {

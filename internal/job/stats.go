@@ -1,5 +1,12 @@
 package job
 
+import (
+	"runtime"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
 // Stats is the document that --stats writes. Its field names are a promise.
 type Stats struct {
 	Version        int      `json:"version"`
@@ -33,4 +40,14 @@ type RankStats struct {
 	StealsTried     int64             `json:"steals_tried"`
 	StealsWon       int64             `json:"steals_won"`
 	PeakMemoryBytes int64             `json:"peak_memory_bytes"`
+}
+
+// ReadUsage sets CPUSeconds and PeakMemoryBytes to those of this process so far.
+func (s *RankStats) ReadUsage() {
+	var usage unix.Rusage
+	_ = unix.Getrusage(unix.RUSAGE_SELF, &usage) // fails only for a bad argument
+	s.CPUSeconds = time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
+	if s.PeakMemoryBytes = usage.Maxrss; runtime.GOOS != "darwin" {
+		s.PeakMemoryBytes *= 1024
+	}
 }

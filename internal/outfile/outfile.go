@@ -21,6 +21,24 @@ import (
 // it is. The writer is buffered. A symbolic link is followed, and the old
 // file's permissions are kept. Devices and pipes are written directly.
 func Write(path string, write func(io.Writer) error) error {
+	return writeAndCommit(path, write, (*renameio.PendingFile).CloseAtomicallyReplace)
+}
+
+// WriteQuick is Write for content that can be computed again. It waits for the
+// disk only if there is an old file that a power cut could take with it.
+func WriteQuick(path string, write func(io.Writer) error) error {
+	return writeAndCommit(path, write, func(file *renameio.PendingFile) error {
+		if _, err := os.Lstat(path); err == nil {
+			return file.CloseAtomicallyReplace()
+		}
+		if err := file.Close(); err != nil {
+			return err
+		}
+		return os.Rename(file.Name(), path)
+	})
+}
+
+func writeAndCommit(path string, write func(io.Writer) error, commit func(*renameio.PendingFile) error) error {
 	if isStream(path) {
 		return writeStream(path, write)
 	}
@@ -32,7 +50,7 @@ func Write(path string, write func(io.Writer) error) error {
 	if err := Buffered(file, path, write); err != nil {
 		return err
 	}
-	return cannotWrite(path, file.CloseAtomicallyReplace())
+	return cannotWrite(path, commit(file))
 }
 
 // Buffered calls write with a buffer in front of w, and flushes it. The errors
@@ -117,7 +135,7 @@ func discard(file *renameio.PendingFile) {
 	pending.Lock()
 	defer pending.Unlock()
 	delete(pending.names, file.Name())
-	_ = file.Cleanup() // the error that led here matters more
+	_ = file.Cleanup() // the file is in place, or an earlier error matters more
 }
 
 // Abandon removes the temporary files of all unfinished writes, for a process

@@ -52,6 +52,19 @@ func TestFailedWriteLeavesTheOldFile(t *testing.T) {
 	expect(t, path, "old", 0)
 }
 
+func TestWriteQuickIsAtomicToo(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "keys")
+	must(t, WriteQuick(path, func(w io.Writer) error {
+		if _, err := os.Stat(path); err == nil {
+			t.Error("the file appeared before it was whole")
+		}
+		return text("old")(w)
+	}))
+	expect(t, path, "old", 0)
+	must(t, WriteQuick(path, text("new")))
+	expect(t, path, "new", 0)
+}
+
 func TestLinkAndPermissionsSurvive(t *testing.T) {
 	dir := t.TempDir()
 	target, link := filepath.Join(dir, "target"), filepath.Join(dir, "link")

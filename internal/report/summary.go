@@ -26,7 +26,7 @@ func Summary(s Subject, o *job.Outcome) []string {
 		{constantLabel(o), o.Folded.Constant},
 	} {
 		if len(left.positions) > 0 && o.Folded.Rows > 1 {
-			lines = append(lines, left.label+": "+s.some(left.positions))
+			lines = append(lines, left.label+": "+s.some(left.positions, 6))
 		}
 	}
 	count := Count(o.Tally, s.Request.Limit)
@@ -42,7 +42,7 @@ func Summary(s Subject, o *job.Outcome) []string {
 	}
 	lines = append(lines, s.headline(o, count), "smallest:")
 	for _, key := range smallest {
-		line := "  " + s.some(key)
+		line := "  " + s.some(key, 20)
 		if s.Request.Tolerance != "" {
 			line += "  (" + Plural(excessOf(o, key), "row") + " to remove)"
 		}
@@ -52,7 +52,7 @@ func Summary(s Subject, o *job.Outcome) []string {
 	if !o.Complete || s.Request.MaxSize > 0 || s.metLimit(count) {
 		label += " found"
 	}
-	return append(lines, label+": "+cmp.Or(s.some(o.Tally.InAll()), "no column"))
+	return append(lines, label+": "+cmp.Or(s.some(o.Tally.InAll(), 20), "no column"))
 }
 
 func constantLabel(o *job.Outcome) string {
@@ -172,8 +172,7 @@ func (s Subject) PlaceOf(row int) string {
 }
 
 // some lists columns as a flag would take them, unless they are too many to read.
-func (s Subject) some(positions []int) string {
-	const most = 20
+func (s Subject) some(positions []int, most int) string {
 	var text strings.Builder
 	text.WriteString(names.Record(namesAt(s.Table.Names, positions[:min(len(positions), most)])))
 	if len(positions) > most {
