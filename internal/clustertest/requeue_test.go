@@ -50,10 +50,10 @@ func TestRequeue(t *testing.T) {
 	}
 
 	t.Run("at the wall time", func(t *testing.T) {
-		count := longTable(t, table, 19)
+		count := longTable(t, table, 17)
 		j := submit(t, append(env, "HITUCC_MARGIN=58"))
 		j.await("requeued", func() bool { return j.field("Restarts") == "1" && j.field("JobState") == "PENDING" })
-		succeed(t, c.command(t, 0, "scontrol", "update", "JobId="+j.id, "TimeLimit=10", "StartTime=now"))
+		succeed(t, c.command(t, 0, "scontrol", "update", "JobId="+j.id, "TimeLimit=10"))
 		j.awaitSuccess()
 		if got, log := read(j.file("hitucc-JOB.txt")), j.log(); got != count ||
 			!strings.Contains(log, "saved a checkpoint") || !strings.Contains(log, "resuming") || strings.ContainsAny(log, "\r\x1b") {

@@ -111,7 +111,7 @@ func (j batchJob) ended() bool {
 func (j batchJob) await(what string, condition func() bool) {
 	j.t.Helper()
 	if !eventually(func() bool { return condition() || j.ended() }) || !condition() {
-		j.t.Fatalf("job %s is %s, and never %s. Its log:\n%s", j.id, j.field("JobState"), what, j.log())
+		j.t.Fatalf("job %s is %s, and never %s. Its log:\n%s\nSLURM's:\n%s", j.id, j.field("JobState"), what, j.log(), read(j.file("slurm.log")))
 	}
 }
 
