@@ -124,6 +124,8 @@ func Unpack(data []byte) ([]codes.Vector, error) {
 func codeBits(distinct int) int { return bits.Len(uint(max(distinct, 2) - 1)) }
 
 // packBits may write up to 4 bytes past the packed codes.
+//
+//go:noinline
 func packBits[C codes.Code](dst []byte, src []C, width int) {
 	var pending uint64
 	filled, at := 0, 0
@@ -137,13 +139,21 @@ func packBits[C codes.Code](dst []byte, src []C, width int) {
 	binary.LittleEndian.PutUint32(dst[at:], uint32(pending))
 }
 
-// unpackBits returns the highest code. It may read up to 8 bytes past the packed codes.
+// unpackBits returns the highest code. It may read up to 8 bytes past the packed
+// codes. Inlined, its loops would run out of registers.
+//
+//go:noinline
 func unpackBits[C codes.Code](dst []C, src []byte, width int) (highest uint64) {
-	mask := uint64(1)<<width - 1
-	at := uint(0)
+	step := uint(width) & 63
+	mask, at := uint64(1)<<step-1, uint(0)
+	for ; step <= 14 && len(dst) >= 4; dst, at = dst[4:], at+4*step { // one load holds four codes
+		word := binary.LittleEndian.Uint64(src[at>>3:]) >> (at & 7)
+		a, b, c, d := word&mask, word>>step&mask, word>>step>>step&mask, word>>step>>step>>step&mask
+		dst[0], dst[1], dst[2], dst[3], highest = C(a), C(b), C(c), C(d), max(highest, max(a, b), max(c, d))
+	}
 	for i := range dst {
-		code := binary.LittleEndian.Uint64(src[at>>3:at>>3+8]) >> (at & 7) & mask
-		dst[i], highest, at = C(code), max(highest, code), at+uint(width)
+		code := binary.LittleEndian.Uint64(src[at>>3:]) >> (at & 7) & mask
+		dst[i], highest, at = C(code), max(highest, code), at+step
 	}
 	return highest
 }

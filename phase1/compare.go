@@ -74,10 +74,12 @@ func Compare(c *collective.Comm, columns []codes.Vector, known *diffset.List, re
 		s.order = resume.Order
 		s.triangle.Finished = resume.Finished
 	} else {
-		known = seed(columns, known, seedPasses(rows), o.Threads)
 		batches := batchCount(o.Batches, rows, threads, o.grain)
 		s.triangle = newTriangle(o.grain, evenBounds(0, rows, batches), batches)
-		s.order = deal(sortRows(columns, known, rowRange(0, rows), o.grain), s.triangle.Bounds, o.grain)
+		asWork(func() {
+			known = seed(columns, known, seedPasses(rows), o.Threads)
+			s.order = deal(sortRows(columns, known, rowRange(0, rows), o.grain), s.triangle.Bounds, o.grain)
+		})
 	}
 	result := run(c, s, known, threads, o)
 	result.Plan = &Plan{Batches: s.triangle.batches(), Order: s.order, Finished: s.triangle.Finished}

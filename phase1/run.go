@@ -2,6 +2,7 @@ package phase1
 
 import (
 	"encoding/binary"
+	"sync"
 	"time"
 
 	"github.com/bits-and-blooms/bitset"
@@ -11,8 +12,13 @@ import (
 	"hitucc/phase1/kernel"
 )
 
-// voteInterval is how often a busy rank tells the others how it stands.
-const voteInterval = 100 * time.Millisecond
+const (
+	// voteInterval is how often a busy rank tells the others how it stands.
+	voteInterval = 100 * time.Millisecond
+	// packingPairs is about how many pairs of a tall table are compared in the
+	// time that rank 0 takes to gather and pack one row.
+	packingPairs = 8192
+)
 
 // briefing is what rank 0 tells all ranks before they start.
 type briefing struct {
@@ -40,7 +46,7 @@ func run(c *collective.Comm, s *source, known *diffset.List, threads []int, o Op
 		if o.PlainSchedule {
 			tasks = plainSchedule(open, c.Size())
 		} else {
-			tasks = greedySchedule(open, threads)
+			tasks = greedySchedule(open, threads, min(int64(len(s.order))*packingPairs, open.total/16))
 		}
 	}
 	all := collective.BroadcastValue(c, briefing{t, known, unique})
@@ -68,7 +74,7 @@ func run(c *collective.Comm, s *source, known *diffset.List, threads []int, o Op
 	if c.Rank() == 0 {
 		sets = known
 	}
-	sets.Merge(workers.dismiss()...)
+	asWork(func() { sets.Merge(workers.dismiss()...) })
 	if c.Size() > 1 {
 		sets = diffset.Decode(c.Broadcast(c.Reduce(sets.Encode(), diffset.MergeEncoded)))
 	}
@@ -120,6 +126,13 @@ func attend(c *collective.Comm, workers *crew, supply supplier, progress func(in
 			}
 		}
 	}
+}
+
+// asWork keeps a computation off the thread that communicates, whose CPU time counts as waiting.
+func asWork(do func()) {
+	var running sync.WaitGroup
+	running.Go(do)
+	running.Wait()
 }
 
 func count(yes bool) int64 {

@@ -101,13 +101,17 @@ func (o *openTasks) takeShare(pairs int64, diagonals int) (tasks []task) {
 	}
 }
 
-// greedySchedule gives each rank open tasks in proportion to its threads.
-func greedySchedule(open *openTasks, threads []int) [][]task {
+// greedySchedule gives each rank open tasks in proportion to its threads. Rank 0
+// gets fewer, as if it had so many pairs already.
+func greedySchedule(open *openTasks, threads []int, handicap int64) [][]task {
 	tasks := make([][]task, len(threads))
 	workers := sum(threads)
 	left := workers
+	if others := workers - threads[0]; others > 0 { // at most all of its share
+		handicap = min(handicap, open.total/int64(others)*int64(threads[0]))
+	}
 	for rank := 1; rank < len(threads); rank++ {
-		share := float64(open.total) * float64(threads[rank]) / float64(left)
+		share := float64(open.total+handicap) * float64(threads[rank]) / float64(left)
 		tasks[rank] = open.takeShare(int64(share), ceilDiv(open.batches*threads[rank], workers))
 		left -= threads[rank]
 	}

@@ -26,7 +26,7 @@ func TestGreedyScheduleIsWholeAndEven(t *testing.T) {
 	for _, threads := range [][]int{{1, 1}, {4, 1, 2}, slices.Repeat([]int{2}, 7), slices.Repeat([]int{1}, 128), slices.Repeat([]int{1}, 1024)} {
 		triangle := wholeTriangle(336_776, 0, threads)
 		seen := map[task]bool{}
-		for rank, tasks := range greedySchedule(newOpenTasks(triangle), threads) {
+		for rank, tasks := range greedySchedule(newOpenTasks(triangle), threads, 0) {
 			for _, k := range tasks {
 				if seen[k] {
 					t.Fatalf("task %v was handed out twice", k)
@@ -44,6 +44,20 @@ func TestGreedyScheduleIsWholeAndEven(t *testing.T) {
 	}
 }
 
+func TestRankZeroIsSparedForPacking(t *testing.T) {
+	for _, c := range []struct {
+		ranks       int
+		least, most float64
+	}{{2, 0.42, 0.48}, {64, 0, 0.002}} {
+		threads := slices.Repeat([]int{1}, c.ranks)
+		triangle := wholeTriangle(336_776, 0, threads)
+		tasks := greedySchedule(newOpenTasks(triangle), threads, triangle.pairs()/10)
+		if share := float64(triangle.pairsIn(tasks[0])) / float64(triangle.pairs()); share < c.least || share > c.most {
+			t.Errorf("rank 0 of %d has %.3f of the pairs", c.ranks, share)
+		}
+	}
+}
+
 func TestGreedyScheduleMovesFewerBatches(t *testing.T) {
 	threads := slices.Repeat([]int{1}, 128)
 	triangle := wholeTriangle(336_776, 0, threads)
@@ -54,7 +68,7 @@ func TestGreedyScheduleMovesFewerBatches(t *testing.T) {
 		}
 		return batches
 	}
-	greedy, plain := moved(greedySchedule(newOpenTasks(triangle), threads)), moved(plainSchedule(newOpenTasks(triangle), len(threads)))
+	greedy, plain := moved(greedySchedule(newOpenTasks(triangle), threads, 0)), moved(plainSchedule(newOpenTasks(triangle), len(threads)))
 	if 2*greedy > plain {
 		t.Errorf("the greedy schedule moves %d batches and the plain one %d", greedy, plain)
 	}
@@ -105,7 +119,7 @@ func BenchmarkGreedySchedule(b *testing.B) {
 		triangle := wholeTriangle(10_000_000, 0, threads)
 		b.Run(fmt.Sprint(ranks, "ranks"), func(b *testing.B) {
 			for b.Loop() {
-				greedySchedule(newOpenTasks(triangle), threads)
+				greedySchedule(newOpenTasks(triangle), threads, 0)
 			}
 		})
 	}

@@ -61,7 +61,7 @@ func NewRows(columns []codes.Vector, ids []uint32, tileRows int) *Rows {
 	r.laneBytes = 2 * vectorLanes * ((len(columns) + vectorLanes - 1) / vectorLanes)
 	r.stride = r.laneBytes + 2*len(r.wide)
 	r.lanes = make([]byte, len(ids)*r.stride)
-	r.values = make([]uint16, len(ids)*len(columns))
+	r.values = make([]uint16, len(ids)*4*((len(columns)+3)/4)) // interleave takes four columns at a time
 	r.signatures = make([]signature, r.Tiles()*len(columns))
 	for tile := range r.Tiles() {
 		from, to := r.span(tile, tile+1)
@@ -69,12 +69,15 @@ func NewRows(columns []codes.Vector, ids []uint32, tileRows int) *Rows {
 		for c := range columns {
 			switch column := &columns[c]; column.Width() {
 			case 1:
-				spread(lanes[2*c:], r.stride, r.column(c)[from:to], column.U8[from:to], &signatures[c])
+				narrow(r.column(c)[from:to], column.U8[from:], &signatures[c])
 			case 2:
-				spread(lanes[2*c:], r.stride, r.column(c)[from:to], column.U16[from:to], &signatures[c])
+				narrow(r.column(c)[from:to], column.U16[from:], &signatures[c])
 			default:
-				spread(lanes[2*c:], r.stride, r.column(c)[from:to], column.U32[from:to], &signatures[c])
+				narrow(r.column(c)[from:to], column.U32[from:], &signatures[c])
 			}
+		}
+		for c := 0; c < len(columns); c += 4 {
+			interleave(lanes[2*c:], r.stride, r.column(c)[from:to], r.column(c + 1)[from:], r.column(c + 2)[from:], r.column(c + 3)[from:])
 		}
 		for i, c := range r.wide {
 			for row, code := range columns[c].U32[from:to] {
@@ -85,20 +88,30 @@ func NewRows(columns []codes.Vector, ids []uint32, tileRows int) *Rows {
 	return r
 }
 
-// spread writes the low 16 bits of each code into values, and into one lane of successive rows.
-func spread[C codes.Code](lanes []byte, stride int, values []uint16, column []C, s *signature) {
+// narrow fills values with the low 16 bits of codes, and signs them. Inlined,
+// its loop would run out of registers.
+//
+//go:noinline
+func narrow[C codes.Code](values []uint16, column []C, s *signature) {
 	var seen [SignatureBits]byte // plain stores, as setting bits would make each row wait for the last
-	at := 0
 	for i, code := range column[:len(values)] {
-		values[i] = uint16(code)
-		binary.LittleEndian.PutUint16(lanes[at:at+2:at+2], uint16(code))
-		seen[uint(code)%uint(len(seen))] = 1
-		at += stride
+		values[i], seen[uint(code)%SignatureBits] = uint16(code), 1
 	}
 	for i := range s {
-		for shift := range 8 {
-			s[i] |= binary.LittleEndian.Uint64(seen[64*i+8*shift:]) << shift
-		}
+		b, eight := (*[64]byte)(seen[64*i:]), binary.LittleEndian
+		s[i] = eight.Uint64(b[:]) | eight.Uint64(b[8:])<<1 | eight.Uint64(b[16:])<<2 | eight.Uint64(b[24:])<<3 |
+			eight.Uint64(b[32:])<<4 | eight.Uint64(b[40:])<<5 | eight.Uint64(b[48:])<<6 | eight.Uint64(b[56:])<<7
+	}
+}
+
+// interleave writes four columns into four neighbouring lanes of successive rows.
+//
+//go:noinline
+func interleave(lanes []byte, stride int, a, b, c, d []uint16) {
+	b, c, d = b[:len(a)], c[:len(a)], d[:len(a)]
+	for i := range a {
+		at := i * stride
+		binary.LittleEndian.PutUint64(lanes[at:at+8:at+8], uint64(a[i])|uint64(b[i])<<16|uint64(c[i])<<32|uint64(d[i])<<48)
 	}
 }
 
