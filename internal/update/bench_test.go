@@ -52,12 +52,10 @@ func saveCSV(tb testing.TB, path string, rows [][]string) string {
 	return path
 }
 
-// alone is the program without MPI.
-var alone = mpitest.MPI{Compiler: "none"}
-
+// execute runs the program without a launcher, and returns its standard output.
 func execute(tb testing.TB, args ...string) string {
 	tb.Helper()
-	r := mpitest.Wait(tb, mpitest.Command(tb, alone.Binary(tb), args...))
+	r := mpitest.Wait(tb, mpitest.Command(tb, mpitest.Default.Binary(tb), args...))
 	if r.Status != 0 {
 		tb.Fatalf("%q: %v", args, r)
 	}

@@ -12,10 +12,12 @@ import (
 	"hitucc/internal/codes"
 	"hitucc/internal/diffset"
 	"hitucc/internal/job"
+	"hitucc/internal/parallel"
 )
 
 const (
 	sampledRows  = 256 // old rows by which the sets are chosen
+	sweepRows    = 1 << 13
 	mostSieves   = 16
 	mostPassRate = 0.9 // a set that lets more of the rows pass is not worth a sweep
 )
@@ -31,13 +33,11 @@ func (p problem) narrowed(threads int) (problem, []uint32) {
 	if len(sets) == 0 {
 		return p, nil
 	}
-	rows := make([]uint32, p.known.Rows)
-	for row := range rows {
-		rows[row] = uint32(row)
-	}
-	for _, set := range sets {
-		rows = s.sift(rows, set)
-	}
+	passed := make([][]uint32, (p.known.Rows+sweepRows-1)/sweepRows)
+	parallel.For(threads, len(passed), func(_, i int) {
+		passed[i] = s.sift(i*sweepRows, min((i+1)*sweepRows, p.known.Rows), sets)
+	})
+	rows := slices.Concat(passed...)
 	for _, pair := range p.known.Sets.Pairs {
 		rows = append(rows, pair[:]...)
 	}
@@ -66,32 +66,45 @@ func renumber(sets *diffset.List, to func(row uint32) uint32) {
 // sieve knows, for each column, which codes occur among the new rows.
 type sieve struct {
 	columns []*codes.Vector
-	inNew   [][]bool
+	inNew   [][]uint8 // 1 or 0
 }
 
 func newSieve(p problem) *sieve {
 	s := new(sieve)
 	for i := range p.table.Columns {
 		column := &p.table.Columns[i].Codes
-		inNew := make([]bool, column.Distinct)
+		inNew := make([]uint8, column.Distinct)
 		for row := p.known.Rows; row < p.table.Rows; row++ {
-			inNew[column.At(row)] = true
+			inNew[column.At(row)] = 1
 		}
 		s.columns, s.inNew = append(s.columns, column), append(s.inNew, inNew)
 	}
 	return s
 }
 
-func (s *sieve) shares(row uint32, column int) bool {
-	return s.inNew[column][s.columns[column].At(int(row))]
-}
-
-// sift keeps the rows that share a value with the new rows in a column of the set.
-func (s *sieve) sift(rows []uint32, set []uint64) []uint32 {
-	columns := diffset.AppendColumns(nil, set)
-	return slices.DeleteFunc(rows, func(row uint32) bool {
-		return !slices.ContainsFunc(columns, func(column int) bool { return s.shares(row, column) })
-	})
+// sift returns the rows of a range that share a value with the new rows in some column of each set.
+func (s *sieve) sift(from, to int, sets [][]uint64) []uint32 {
+	rows, values, shares := make([]uint32, to-from), make([]uint32, to-from), make([]uint8, to-from)
+	for i := range rows {
+		rows[i] = uint32(from + i)
+	}
+	for _, set := range sets {
+		clear(shares)
+		for _, column := range diffset.AppendColumns(nil, set) {
+			s.columns[column].Gather(values, rows)
+			inNew := s.inNew[column]
+			for i, code := range values[:len(rows)] {
+				shares[i] |= inNew[code]
+			}
+		}
+		kept := 0
+		for i, row := range rows {
+			rows[kept] = row
+			kept += int(shares[i])
+		}
+		rows = rows[:kept]
+	}
+	return rows
 }
 
 // strictest chooses sets greedily, or none if most old rows would pass them all.
@@ -101,7 +114,7 @@ func (s *sieve) strictest(known *job.Known) (chosen [][]uint64) {
 	for i := range sampled {
 		shared := make([]uint64, known.Sets.Words)
 		for column := range s.columns {
-			if s.shares(uint32(i*known.Rows/sampled), column) {
+			if s.inNew[column][s.columns[column].At(i*known.Rows/sampled)] == 1 {
 				diffset.Add(shared, column)
 			}
 		}

@@ -56,7 +56,7 @@ func TestKillLeavesAWholeVersion(t *testing.T) {
 	const kills = 12
 	for kill := range time.Duration(kills) {
 		check(t, os.WriteFile(g.file, start, 0o600))
-		update := mpitest.Command(t, alone.Binary(t), "update", g.file, "--append", g.added)
+		update := mpitest.Command(t, mpitest.Default.Binary(t), "update", g.file, "--append", g.added)
 		check(t, update.Start())
 		time.Sleep(whole * (kill + 1) / kills)
 		_, _ = update.Process.Kill(), update.Wait() // it may have ended by itself
@@ -79,7 +79,7 @@ func TestFullDiskChangesNothing(t *testing.T) {
 	check(t, err)
 	// A limit on the file's size fails a write halfway, as a full disk does. Its unit is 512 or 1,024 bytes.
 	limited := fmt.Sprintf(`trap '' XFSZ; ulimit -f %d; exec "$@"`, len(before)/512+2)
-	r := mpitest.Wait(t, mpitest.Command(t, "sh", "-c", limited, "sh", alone.Binary(t), "update", g.file, "--append", g.added))
+	r := mpitest.Wait(t, mpitest.Command(t, "sh", "-c", limited, "sh", mpitest.Default.Binary(t), "update", g.file, "--append", g.added))
 	if after, _ := os.ReadFile(g.file); r.Status != fault.Failure || !strings.Contains(r.Stderr, "which is unchanged") || !bytes.Equal(before, after) {
 		t.Fatalf("%d bytes in place of %d; %v", len(after), len(before), r)
 	}
@@ -92,13 +92,13 @@ func TestSecondWriterIsRefusedButNotReaders(t *testing.T) {
 	g := newGrowing(t)
 	rows, err := os.ReadFile(g.added)
 	check(t, err)
-	first := mpitest.Command(t, alone.Binary(t), "update", g.file, "--append", "-")
+	first := mpitest.Command(t, mpitest.Default.Binary(t), "update", g.file, "--append", "-")
 	stdin, err := first.StdinPipe()
 	check(t, cmp.Or(err, first.Start()))
 	_, err = stdin.Write(rows) // more than a pipe holds, so the lock is taken when it returns
 	check(t, err)
 	for _, args := range [][]string{{"update", g.file, "--append", g.added}, {"prepare", g.first, "-o", g.file}} {
-		if r := mpitest.Wait(t, mpitest.Command(t, alone.Binary(t), args...)); r.Status != fault.BadInput || !strings.Contains(r.Stderr, "another process is writing") {
+		if r := mpitest.Wait(t, mpitest.Command(t, mpitest.Default.Binary(t), args...)); r.Status != fault.BadInput || !strings.Contains(r.Stderr, "another process is writing") {
 			t.Errorf("%s: %v", args[0], r)
 		}
 	}
