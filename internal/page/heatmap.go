@@ -15,11 +15,12 @@ const (
 	maxLabel    = 28
 	labelAspect = 0.62
 	// Cells from this many pixels up have their figure written in them.
-	figureCell = 34
+	figureCell = 40
 )
 
-// heatMap is an SVG drawing of the surprise of column pairs. It is in units of
-// one cell, and all cells of a shade are one path, so that it stays small.
+// heatMap is an SVG drawing of the surprise of column pairs. Its paths are in
+// units of one cell, and all cells of a shade are one path, so that it stays
+// small. Text is in pixels, as browsers misplace or enlarge a scaled tiny font.
 type heatMap struct {
 	Labels  []string
 	Omitted int // columns
@@ -28,9 +29,8 @@ type heatMap struct {
 	// Exact and Near are dots where the row's column determines the other.
 	Exact, Near string
 
-	Font, Margin, Span float64
-	Pixels             int
-	Tips               tips
+	Cell, Font, Margin, Pixels int
+	Tips                       tips
 }
 
 type figure struct {
@@ -59,16 +59,18 @@ func newHeatMap(r *profile.Report) *heatMap {
 	for _, label := range m.Labels {
 		longest = max(longest, len([]rune(label)))
 	}
-	cell := min(max(900/n, 13), 56)
-	m.Font = min(13, 0.8*float64(cell)) / float64(cell)
-	m.Margin = m.Font * (labelAspect*float64(longest) + 1.5)
-	m.Span = m.Margin + float64(n)
-	m.Pixels = int(m.Span * float64(cell))
+	m.Cell = min(max(900/n, 13), 56)
+	m.Font = min(m.Cell-2, 13)
+	m.Margin = int(float64(m.Font) * (labelAspect*float64(longest) + 1.5))
+	m.Pixels = m.Margin + n*m.Cell
 
-	m.shade(r.Pairs, index, cell >= figureCell)
-	m.mark(r.Dependencies, index, cell >= figureCell)
+	m.shade(r.Pairs, index, m.Cell >= figureCell)
+	m.mark(r.Dependencies, index, m.Cell >= figureCell)
 	return m
 }
+
+// Middle returns the pixel in the middle of a row or a column.
+func (m *heatMap) Middle(cell int) int { return cell*m.Cell + m.Cell/2 }
 
 // label picks the columns that were walked, and returns their places.
 func (m *heatMap) label(columns []profile.Column) map[string]int {

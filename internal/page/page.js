@@ -48,7 +48,7 @@ function enableSearch(box) {
 
 /**
  * Shows the figures of the heat map's cell under the pointer.
- * @param {SVGSVGElement} map
+ * @param {SVGGElement} map The cells, each one unit wide.
  * @returns {void}
  */
 function enableTips(map) {
@@ -86,5 +86,5 @@ function enableTips(map) {
 }
 
 for (const box of document.querySelectorAll(".search")) enableSearch(/** @type {HTMLElement} */ (box));
-const heatMap = document.querySelector("#map");
-if (heatMap instanceof SVGSVGElement) enableTips(heatMap);
+const heatMap = document.querySelector("#cells");
+if (heatMap instanceof SVGGElement) enableTips(heatMap);

@@ -56,7 +56,7 @@ func (k *Keys) Sentences(s Subject) []string {
 	var said []string
 	switch d := k.Duplicates; {
 	case d != nil:
-		said = append(said, fmt.Sprintf("There is no key, because of %s: %s, for one, agree in every column in use.",
+		said = append(said, fmt.Sprintf("There is no key, because the table has %s. For example, %s agree in every column in use.",
 			Counted(d.Rows, "duplicate row"), d.Example))
 		if d.WholeRows && !asked.DistinctRows {
 			said = append(said, "With --distinct-rows the duplicates are left out.")
