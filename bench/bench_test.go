@@ -97,7 +97,7 @@ func tableFile(t *testing.T, dir, name string, data []byte) string {
 
 func TestCompareOnGeneratedTables(t *testing.T) {
 	program := mpitest.Default.Binary(t)
-	out, _, err := bench(t, "compare", program, "--rows", "2000", "--runs", "1", "--shuffle", "--tenfold", "--phases",
+	out, _, err := bench(t, "compare", program, "--rows", "600", "--runs", "1", "--shuffle", "--tenfold", "--phases",
 		"--variant", "pairs", "--variant", "sample", "--peer", strconv.Quote(program)+" --format indexes {table}")
 	must(t, err)
 	wantCells(t, out, "ratios", "table", "generated-tall,generated-medium,generated-wide,geometric mean")

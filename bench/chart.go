@@ -52,7 +52,7 @@ func (c chart) writePNG(w io.Writer) error {
 	}
 	// The legend stands beside the plot, where it can hide nothing.
 	const width, legendWidth, margin = 700, 150, 10
-	image := vgimg.New(width, vg.Length(max(340, 90+24*len(c.labels))))
+	image := vgimg.New(width, vg.Length(max(340, 90+32*len(c.labels))))
 	canvas := draw.Crop(draw.New(image), margin, -margin, margin, -margin)
 	p.Draw(draw.Crop(canvas, 0, -legendWidth, 0, 0))
 	legend.Draw(draw.Crop(canvas, width-legendWidth-margin, 0, 0, -3*margin))
@@ -82,8 +82,10 @@ func drawDots(c chart, p *plot.Plot, legend *plot.Legend) error {
 	p.Add(newGrid())
 	for i, s := range c.series {
 		dots := slices.DeleteFunc(points(s.values), func(dot plotter.XY) bool { return dot.Y <= 0 })
+		// Each series has its own height in the row, so that equal values stay visible.
+		lift := 0.5 * (0.5 - (float64(i)+0.5)/float64(len(c.series)))
 		for j, dot := range dots {
-			dots[j] = plotter.XY{X: dot.Y, Y: float64(len(c.labels)-1) - dot.X}
+			dots[j] = plotter.XY{X: dot.Y, Y: float64(len(c.labels)-1) - dot.X + lift}
 		}
 		scatter, err := plotter.NewScatter(dots)
 		if err != nil {

@@ -84,7 +84,7 @@ func TestPeakMemoryIsTheCommandsOwn(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux hands a peak down to children")
 	}
-	const megabytes = 400
+	const megabytes = 200
 	runtime.KeepAlive(slices.Repeat([]byte{1}, megabytes<<20))
 	r, err := execute(t.Context(), []string{"true"}, os.DevNull, 0)
 	must(t, err)

@@ -8,7 +8,7 @@ package main
 // mean as it was with the most ranks. The rest does not shrink: start-up,
 // reading and writing as measured with the fewest ranks, and the bytes that the
 // busiest link carried with the most. Latency, and a start-up that grows with
-// the job, are left out, so the projected times are a floor.
+// the job, are left out, so real times may well be longer.
 
 import (
 	"cmp"
@@ -53,7 +53,7 @@ func reportProjection(to *report, few, many run, threads int, bandwidth float64)
 	s := sheet{
 		name: "projection", title: "Projection to real cores (not measured)",
 		note: fmt.Sprintf("A projection from the CPU counters of %d and %d ranks, at an assumed %g MB/s a rank. "+
-			"It leaves out latency and the slower start of a large job, so the times are a floor. "+
+			"It leaves out latency and the slower start of a large job, so real times may well be longer. "+
 			"The limit is the largest part that more cores do not shrink.", few.ranks(), many.ranks(), bandwidth/1e6),
 		header: []string{"projected cores", "whole s", "speed-up", "limit"},
 	}
