@@ -7,7 +7,7 @@ package phase1
 //
 // The pairs are found as birthdays are: draw rows at random, and pair each with
 // the last one drawn that had its code. That takes far fewer draws than there
-// are rows, and no index of the column.
+// are rows, and no index of the column. As many pairs again are neighbours.
 
 import (
 	"math"
@@ -19,7 +19,13 @@ import (
 	"hitucc/internal/parallel"
 )
 
-const sampleExponent = 0.3
+const (
+	sampleExponent = 0.3
+	// mostPairs bounds a column's sample. A failed check yields far better pairs
+	// than more of these would.
+	mostPairs     = 64
+	neighbourhood = 64 // rows after a drawn one that are tried as its partner
+)
 
 // Sample returns the minimal difference sets of a sample of row pairs. They
 // depend on the seed, and not on the number of threads.
@@ -50,7 +56,7 @@ func agreeingPairs(column *codes.Vector, random *rand.Rand) []uint32 {
 	}
 	// Evenly spread values give the fewest agreeing pairs, which is near enough under the root.
 	agreeing := float64(rows) * (float64(rows)/float64(column.Distinct) - 1) / 2
-	wanted := 2 * int(math.Ceil(math.Pow(agreeing, sampleExponent)))
+	wanted := 2 * min(mostPairs, int(math.Ceil(math.Pow(agreeing, sampleExponent))))
 	pairs := make([]uint32, 0, wanted)
 	last := make(map[uint32]uint32)
 	// A column that repeats too rarely for this many draws is left to the checks.
@@ -61,6 +67,16 @@ func agreeingPairs(column *codes.Vector, random *rand.Rand) []uint32 {
 			pairs = append(pairs, other, row)
 		}
 		last[code] = row
+	}
+	// Rows that are close in a file tend to be alike in more columns.
+	for range wanted / 2 {
+		row := int(random.Uint32N(uint32(rows)))
+		for other := row + 1; other < min(rows, row+neighbourhood); other++ {
+			if column.At(other) == column.At(row) {
+				pairs = append(pairs, uint32(row), uint32(other))
+				break
+			}
+		}
 	}
 	return pairs
 }

@@ -29,7 +29,7 @@ type node[S set] struct {
 	unhit   []S
 	// critical has a run of sets for each taken column that may still lose them all.
 	critical []S
-	ends     []int32
+	ends     []int
 }
 
 type mmcs[S set] struct {
@@ -68,7 +68,7 @@ func (m *mmcs[S]) start(task Task) {
 		return
 	}
 
-	n.unhit, n.critical, n.ends = n.unhit[:0], n.critical[:0], n.ends[:0]
+	n.unhit, n.ends = n.unhit[:0], n.ends[:0]
 	var once []S
 	for i := range m.sets {
 		switch shared(&m.sets[i], &n.taken) {
@@ -78,20 +78,17 @@ func (m *mmcs[S]) start(task Task) {
 			once = append(once, m.sets[i])
 		}
 	}
+	n.critical = room(n.critical, 2*len(once))
+	end := 0
 	for _, column := range taken {
-		common, before := n.allowed, len(n.critical)
-		for i := range once {
-			if diffset.Has(wordsIn(&once[i]), column) {
-				n.critical = append(n.critical, once[i])
-				intersect(&common, &once[i])
-			}
-		}
-		if len(n.critical) == before {
+		mask := uint64(1) << (column & 63)
+		sets := keep(n.critical[end:], once, column>>6, mask, mask)
+		if sets == 0 {
 			return
 		}
-		subtract(&n.allowed, &common)
-		n.ends = append(n.ends, int32(len(n.critical)))
+		end = n.addRun(end, sets)
 	}
+	n.critical = n.critical[:end]
 	if len(n.unhit) == 0 {
 		m.out.add(task.taken(), taken)
 	} else if m.base < m.maxSize {
@@ -120,9 +117,8 @@ func (m *mmcs[S]) work(nodes int) int {
 		if m.depth == len(m.stack) {
 			m.stack = append(m.stack, new(node[S]))
 		}
-		if child := m.stack[m.depth]; child.derive(parent, column) {
-			m.open(child)
-		}
+		m.stack[m.depth].derive(parent, column)
+		m.open(m.stack[m.depth])
 	}
 	return visited
 }
@@ -140,24 +136,32 @@ func (n *node[S]) next() int {
 	return -1
 }
 
-// derive makes n the child of parent that takes the column. It reports false,
-// leaving n half made, if it sees that no candidate lies below.
-func (n *node[S]) derive(parent *node[S], column int) bool {
-	unhit := room(n.unhit, len(parent.unhit))
-	critical := room(n.critical, len(parent.unhit)+len(parent.critical))
-	n.unhit, n.critical, n.allowed = unhit, critical, parent.allowed
+// derive makes n the child of parent that takes the column.
+func (n *node[S]) derive(parent *node[S], column int) {
+	w, mask := column>>6, uint64(1)<<(column&63)
+	n.taken, n.allowed = parent.taken, parent.allowed
+	n.taken[w] |= mask
+	n.unhit = room(n.unhit, len(parent.unhit))
+	n.unhit = n.unhit[:keep(n.unhit, parent.unhit, w, mask, 0)]
 
-	missed, alive := partition(unhit, critical, parent.unhit, column, &n.allowed)
-	if !alive {
-		return false
+	n.critical, n.ends = room(n.critical, len(parent.unhit)+len(parent.critical)), n.ends[:0]
+	end := n.addRun(0, keep(n.critical, parent.unhit, w, mask, mask))
+	from := 0
+	for _, to := range parent.ends {
+		end = n.addRun(end, keep(n.critical[end:], parent.critical[from:to], w, mask, 0))
+		from = to
 	}
-	n.unhit = unhit[:missed]
-	n.ends = room(n.ends, len(parent.ends)+1)
-	runs, kept := sift(critical, n.ends, len(parent.unhit)-missed, parent.critical, parent.ends, column, &n.allowed)
-	n.critical, n.ends = critical[:kept], n.ends[:runs]
-	n.taken = parent.taken
-	n.taken[column>>6] |= 1 << (column & 63)
-	return true
+	n.critical = n.critical[:end]
+}
+
+// addRun takes so many sets from n.critical[start:] as the critical sets of one
+// column, and returns where the next run starts.
+func (n *node[S]) addRun(start, sets int) int {
+	if protect(&n.allowed, n.critical[start:start+sets]) {
+		return start
+	}
+	n.ends = append(n.ends, start+sets)
+	return start + sets
 }
 
 func room[T any](buffer []T, n int) []T {

@@ -4,6 +4,7 @@ package phase2
 // every width and then drops the tests of len, so sets of one or two words take
 // the narrow loops, which keep them in registers and do not branch on the data.
 // There a set is its first and its last word, which for one word are the same.
+// The loops are not inlined, since they would then run out of registers.
 
 import (
 	"math/bits"
@@ -35,12 +36,6 @@ func intersect[S set](a, b *S) bool {
 	return left != 0
 }
 
-func subtract[S set](a, b *S) {
-	for w := 0; w < len(*a); w++ {
-		(*a)[w] &^= (*b)[w]
-	}
-}
-
 // completable reports whether an allowed column is in all sets that miss the given one.
 func completable[S set](sets []S, column int, allowed S) bool {
 	for i := range sets {
@@ -51,93 +46,55 @@ func completable[S set](sets []S, column int, allowed S) bool {
 	return true
 }
 
-// partition copies the sets that miss the column to missing and the others to
-// hit, and disallows the columns that are in all of the latter. It returns how
-// many miss, and false if one of those is left without an allowed column.
-func partition[S set](missing, hit, sets []S, column int, allowed *S) (missed int, alive bool) {
-	w, shift := column>>6, column&63
-	if len(*allowed) > 2 {
-		common := *allowed
-		for i := range sets {
-			if sets[i][w]>>shift&1 == 0 {
-				missing[missed] = sets[i]
-				missed++
-			} else {
-				hit[i-missed] = sets[i]
-				intersect(&common, &sets[i])
-			}
-		}
-		subtract(allowed, &common)
-		return missed, true
-	}
-	top := len(*allowed) - 1
-	low, high := (*allowed)[0], (*allowed)[top]
-	commonLow, commonHigh, dead := low, high, 0
+// keep copies to dst the sets whose word w, under the mask, equals want. It
+// returns how many. dst must have room for all sets.
+//
+//go:noinline
+func keep[S set](dst, sets []S, w int, mask, want uint64) (kept int) {
 	for i := range sets {
-		a, b := sets[i][0], sets[i][top]
-		miss := ^sets[i][w&top] >> shift & 1
-		missing[missed][0], missing[missed][top] = a, b
-		hit[i-missed][0], hit[i-missed][top] = a, b
-		missed += int(miss)
-		commonLow &= a | -miss
-		commonHigh &= b | -miss
-		dead |= int(miss) & bit(a&low|b&high == 0)
+		if set := &sets[i]; len(*set) <= 2 {
+			top := len(*set) - 1
+			dst[kept] = *set
+			kept += bit((*set)[w&top]&mask == want)
+		} else if (*set)[w]&mask == want {
+			dst[kept] = *set
+			kept++
+		}
 	}
-	(*allowed)[0], (*allowed)[top] = low&^commonLow, high&^commonHigh
-	return missed, dead == 0
+	return kept
 }
 
-// sift copies to dst, after a first run that ends at kept, the sets of each run
-// that miss the column, and disallows the columns that are in all that remain of
-// a run. A run with a set that no allowed column can hit is safe for good, and is
-// dropped. It returns the numbers of runs and sets in dst.
-func sift[S set](dst []S, dstEnds []int32, kept int, sets []S, ends []int32, column int, allowed *S) (int, int) {
-	w, shift := column>>6, column&63
-	dstEnds[0] = int32(kept)
-	runs, i := 1, 0
+// protect disallows the columns that are in all critical sets of a taken column.
+// It reports whether that column is safe for good: whether it has a critical set
+// that no allowed column can hit.
+//
+//go:noinline
+func protect[S set](allowed *S, critical []S) (safe bool) {
 	if len(*allowed) > 2 {
-		for _, end := range ends {
-			common, before, safe := *allowed, kept, false
-			for ; i < int(end) && !safe; i++ {
-				if sets[i][w]>>shift&1 == 0 {
-					dst[kept] = sets[i]
-					kept++
-					intersect(&common, &sets[i])
-					safe = shared(&sets[i], allowed) == 0
-				}
+		common := *allowed
+		for i := range critical {
+			if shared(&critical[i], allowed) == 0 {
+				return true
 			}
-			if i = int(end); safe {
-				kept = before
-				continue
-			}
-			subtract(allowed, &common)
-			dstEnds[runs] = int32(kept)
-			runs++
+			intersect(&common, &critical[i])
 		}
-		return runs, kept
+		for w := 0; w < len(common); w++ {
+			(*allowed)[w] &^= common[w]
+		}
+		return len(critical) == 1
 	}
 	top := len(*allowed) - 1
 	low, high := (*allowed)[0], (*allowed)[top]
-	for _, end := range ends {
-		commonLow, commonHigh, before := low, high, kept
-		for ; i < int(end); i++ {
-			a, b := sets[i][0], sets[i][top]
-			hit := sets[i][w&top] >> shift & 1
-			dst[kept][0], dst[kept][top] = a, b
-			kept += int(hit ^ 1)
-			commonLow &= a | -hit
-			commonHigh &= b | -hit
+	commonLow, commonHigh := low, high
+	for i := range critical {
+		a, b := critical[i][0]&low, critical[i][top]&high
+		if a|b == 0 {
+			return true
 		}
-		low, high = low&^commonLow, high&^commonHigh
-		// A lone set has just lost its allowed columns. Looking for other safe runs costs more than it saves.
-		if kept == before+1 {
-			kept = before
-		}
-		dstEnds[runs] = int32(kept)
-		runs += bit(kept != before)
+		commonLow, commonHigh = commonLow&a, commonHigh&b
 	}
-	(*allowed)[0], (*allowed)[top] = low, high
-	return runs, kept
+	(*allowed)[0], (*allowed)[top] = low&^commonLow, high&^commonHigh
+	return len(critical) == 1
 }
 
 // choose sets branch to the allowed columns of the set that has the fewest, and

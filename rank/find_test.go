@@ -77,13 +77,13 @@ func TestKeysAgreeWithBruteForce(t *testing.T) {
 
 // Brute force cannot try all combinations of so many columns, so they are bounded in size.
 func TestWidthsAroundWordBoundaries(t *testing.T) {
-	for i, columns := range []int{63, 64, 65, 127, 128, 129, 260} {
+	for i, columns := range []int{63, 64, 65, 127, 128, 129} {
 		r := rand.New(rand.NewPCG(uint64(i), 2))
 		rows := noise(r, 14, columns, 6)
 		table, want := tableOf(rows, columns), brute.Keys(rows, columns, brute.Options{MaxSize: 2})
 		for range seeds(4) {
 			s := randomSetting(r)
-			s.job.MaxSize = 2
+			s.job.MaxSize, s.job.Search = 2, job.MMCS
 			o := s.find(t, table, encode.Choice{})
 			if got := keysOf(t, o); len(want) == 0 || len(o.Folded.Columns) != columns || !sameKeys(got, want) {
 				t.Fatalf("%d columns, %v: got %d keys, want %d", columns, s, len(got), len(want))

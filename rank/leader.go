@@ -239,4 +239,3 @@ func (l *leader) discard() {
 		l.proved.close()
 	}
 }
-

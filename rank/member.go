@@ -181,12 +181,11 @@ func (m *member) shareTable(lead *leader) error {
 	for i := range columns {
 		columns[i] = codes.View(memory[i], distinct[i])
 	}
-	table := check.NewTable(columns)
 	for range m.job.Threads {
 		if m.problem.Near {
-			m.checkers = append(m.checkers, check.NewNear(table, m.problem.Tolerance, &m.confirmed))
+			m.checkers = append(m.checkers, check.NewNear(columns, m.problem.Tolerance, &m.confirmed))
 		} else {
-			m.checkers = append(m.checkers, check.NewExact(table))
+			m.checkers = append(m.checkers, check.NewExact(columns))
 		}
 	}
 	return nil

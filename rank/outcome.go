@@ -120,7 +120,7 @@ func (l *leader) excess() func(key []int) int {
 		case len(path) == 0:
 			return l.baseExcess()
 		case near == nil:
-			near = check.NewNear(check.NewTable(l.folded.Columns), l.problem.Tolerance, &l.confirmed)
+			near = check.NewNear(l.folded.Columns, l.problem.Tolerance, &l.confirmed)
 		}
 		slices.Sort(path)
 		return near.Excess(path)

@@ -4,9 +4,9 @@ import "hitucc/internal/diffset"
 
 // A round is cut short once a checker has learnt this share of the known sets,
 // and at least fewestLessons. Growth by a share keeps the rounds few.
-var (
-	openGrowth    = 0.1
-	closedGrowth  = 1.0
+const (
+	openGrowth    = 0.25
+	closedGrowth  = 0.5
 	fewestLessons = 16
 )
 
@@ -16,15 +16,31 @@ type lessons struct {
 	learnt   *diffset.List
 	hopeless bool // it has learnt the empty set, which no candidate can hit
 	checks   int64
+
+	all, outside []uint64
 }
 
 func (l *lessons) begin(known *diffset.List) {
 	l.known, l.learnt, l.hopeless = known.Len(), diffset.New(known.Columns), false
+	l.all, l.outside = make([]uint64, known.Words), make([]uint64, known.Words)
+	for column := range known.Columns {
+		diffset.Add(l.all, column)
+	}
 }
 
-func (l *lessons) learn(set []uint64, pair diffset.Pair) {
-	l.learnt.Insert(set, pair)
+func (l *lessons) learn(set []uint64, pair diffset.Pair) (isNew bool) {
 	l.hopeless = l.hopeless || diffset.Size(set) == 0
+	return l.learnt.Insert(set, pair)
+}
+
+// missesLearnt reports that a candidate is sure to fail. It leaves the columns
+// that are not in the path in l.outside.
+func (l *lessons) missesLearnt(path []int) bool {
+	copy(l.outside, l.all)
+	for _, column := range path {
+		diffset.Remove(l.outside, column)
+	}
+	return l.learnt.Covers(l.outside)
 }
 
 func (l *lessons) outgrown(share float64) bool {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"hitucc/internal/codes"
 	"hitucc/internal/diffset"
 	"hitucc/internal/groups"
 )
@@ -26,19 +27,27 @@ type Confirmed struct {
 
 // Near checks that candidates are unique but for so many rows, for one goroutine.
 type Near struct {
-	trail
 	lessons
+	columns   []codes.Vector
+	refiner   groups.Refiner
+	trail     trail[groups.Groups]
 	tolerance int
 	confirmed *Confirmed
-	set       []uint64
 	name      []byte
 	grown     [2]groups.Groups
 }
 
 // NewNear returns a checker. Begin must be called before each round.
-func NewNear(t *Table, tolerance int, confirmed *Confirmed) *Near {
-	set := make([]uint64, diffset.WordsFor(len(t.columns)))
-	return &Near{trail: trail{Table: t}, tolerance: tolerance, confirmed: confirmed, set: set}
+func NewNear(columns []codes.Vector, tolerance int, confirmed *Confirmed) *Near {
+	n := &Near{columns: columns, tolerance: tolerance, confirmed: confirmed}
+	n.trail.refine = func(dst, src *groups.Groups, column int) {
+		if src == nil {
+			n.refiner.Split(dst, &columns[column])
+		} else {
+			n.refiner.Refine(dst, src, &columns[column])
+		}
+	}
+	return n
 }
 
 // Begin starts a round whose candidates come from the known sets.
@@ -46,35 +55,37 @@ func (n *Near) Begin(known *diffset.List) { n.begin(known) }
 
 // Check reports whether the columns' excess is within the tolerance.
 func (n *Near) Check(path []int) bool {
-	n.checks++
-	n.setToComplement(path)
-	if n.learnt.Covers(n.set) {
+	if n.checks++; n.missesLearnt(path) {
 		return false
 	}
 	if n.Excess(path) <= n.tolerance {
 		return true
 	}
 	// Columns come with the most values first, which shrinks the groups soonest.
-	failing, spare := n.groupsOf(path), 0
-	for _, column := range diffset.AppendColumns(nil, n.set) {
+	failing, spare := n.trail.at(path), 0
+	if failing == nil {
+		failing = groups.All(n.columns[0].Len())
+	}
+	for _, column := range diffset.AppendColumns(nil, n.outside) {
 		if n.refiner.Excess(failing, &n.columns[column], n.tolerance) > n.tolerance {
 			n.refiner.Refine(&n.grown[spare], failing, &n.columns[column])
 			failing, spare = &n.grown[spare], 1-spare
-			diffset.Remove(n.set, column)
+			diffset.Remove(n.outside, column)
 		}
 	}
-	n.learn(n.set, diffset.Pair{})
+	n.learn(n.outside, diffset.Pair{})
 	return false
 }
 
-func (n *Near) setToComplement(path []int) {
-	clear(n.set)
-	for column := range n.columns {
-		diffset.Add(n.set, column)
+func (n *Near) excess(path []int) int {
+	if len(path) == 0 {
+		return n.columns[0].Len() - 1
 	}
-	for _, column := range path {
-		diffset.Remove(n.set, column)
+	last := &n.columns[path[len(path)-1]]
+	if len(path) == 1 {
+		return last.Len() - last.Distinct
 	}
+	return n.refiner.Excess(n.trail.at(path[:len(path)-1]), last, n.tolerance)
 }
 
 // Excess returns rows − distinct for the columns, or some number above the tolerance.
@@ -90,7 +101,7 @@ func (n *Near) Excess(path []int) int {
 	if ok {
 		return excess
 	}
-	if excess = n.excess(path, n.tolerance); excess <= n.tolerance {
+	if excess = n.excess(path); excess <= n.tolerance {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		if c.excess == nil {

@@ -34,9 +34,13 @@ func Of(rows int, columns ...*codes.Vector) *Groups {
 	columns = slices.SortedStableFunc(slices.Values(columns), func(a, b *codes.Vector) int {
 		return cmp.Compare(b.Distinct, a.Distinct)
 	})
+	if len(columns) == 0 {
+		return All(rows)
+	}
 	var refiner Refiner
-	groups, spare := All(rows), new(Groups)
-	for _, column := range columns {
+	groups, spare := new(Groups), new(Groups)
+	refiner.Split(groups, columns[0])
+	for _, column := range columns[1:] {
 		if groups.Len() == 0 {
 			break
 		}

@@ -1,0 +1,166 @@
+package rank
+
+import (
+	"context"
+	"flag"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"hitucc/encode"
+	"hitucc/internal/checkpoint"
+	"hitucc/internal/diffset"
+	"hitucc/internal/fault"
+	"hitucc/internal/job"
+)
+
+// stopAfter runs with a checkpoint at every chance, and stops after so many.
+func (s setting) stopAfter(t *testing.T, saves int, dir string, table *encode.Table) *job.Outcome {
+	t.Helper()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	s.job.Checkpoint = job.Checkpoint{Dir: dir, Interval: time.Nanosecond}
+	s.job.Notice = func(text string) {
+		if strings.HasPrefix(text, "saved") {
+			if saves--; saves == 0 {
+				cancel()
+			}
+		}
+	}
+	outcome, err := s.try(ctx, table, encode.Choice{})
+	if err != nil {
+		t.Fatalf("%v: %v", s, err)
+	}
+	return outcome
+}
+
+func savedState(t *testing.T, dir string) (state *checkpoint.State, keyWords int) {
+	t.Helper()
+	if _, err := checkpoint.Load(dir,
+		func(s *checkpoint.State) error { state = s; return nil },
+		func(chunk []uint64) error { keyWords += len(chunk); return nil },
+	); err != nil {
+		t.Fatal(err)
+	}
+	return state, keyWords
+}
+
+func TestResumingOnOtherRanksGivesTheSameKeys(t *testing.T) {
+	var inPhase1, withKeys, withLessons int
+	for seed := range 8 {
+		r := rand.New(rand.NewPCG(uint64(seed), 7))
+		asked := job.Job{Strategy: []job.Strategy{job.Pairs, job.Sample, job.Auto, job.Sample}[seed%4]}
+		if seed == 3 {
+			asked.Tolerance = &job.Tolerance{Count: 2}
+		} else if seed >= 6 {
+			asked.Limit = 200
+		}
+		table, dir := tableOf(noise(r, 150, 13, 5), 13), t.TempDir()
+		all := keysOf(t, setting{ranks: 1, job: job.Job{Tolerance: asked.Tolerance}}.find(t, table, encode.Choice{}))
+		for {
+			s := randomSetting(r)
+			s.job.Strategy, s.job.Limit, s.job.Tolerance, s.job.Batches = asked.Strategy, asked.Limit, asked.Tolerance, 6
+			o := s.stopAfter(t, 2+r.IntN(12), dir, table)
+			got := keysOf(t, o)
+			if o.Complete {
+				if asked.Limit > 0 {
+					all = all[:asked.Limit]
+				}
+				if !sameKeys(got, all) {
+					t.Fatalf("seed %d: got %d keys, want %d", seed, len(got), len(all))
+				}
+				break
+			}
+			for _, key := range got {
+				if !slices.ContainsFunc(all, func(k []int) bool { return slices.Equal(k, key) }) {
+					t.Fatalf("seed %d: a stopped run gave %v, which is no key", seed, key)
+				}
+			}
+			state, keyWords := savedState(t, dir)
+			inPhase1, withKeys = inPhase1+min(1, state.Batches), withKeys+min(1, keyWords)
+			if state.Learnt != nil {
+				withLessons += min(1, diffset.Decode(state.Learnt).Len())
+			}
+		}
+	}
+	if withKeys == 0 || withLessons == 0 {
+		t.Errorf("checkpoints in phase 1: %d, with keys: %d, with learnt sets: %d", inPhase1, withKeys, withLessons)
+	}
+}
+
+func TestWrongCheckpointsAreRefused(t *testing.T) {
+	rows := noise(rand.New(rand.NewPCG(8, 8)), 100, 12, 4)
+	table, dir := tableOf(rows, 12), t.TempDir()
+	s := setting{ranks: 2, job: job.Job{Strategy: job.Sample}}
+	keysOf(t, s.stopAfter(t, 3, dir, table))
+	s.job.Checkpoint.Dir = dir
+	sound, err := os.ReadFile(checkpoint.Path(dir))
+	if err != nil {
+		t.Fatal(err)
+	}
+	refused := func(s setting, table *encode.Table, file []byte, phrase string) {
+		t.Helper()
+		if err := os.WriteFile(checkpoint.Path(dir), file, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := s.try(t.Context(), table, encode.Choice{}); fault.Status(err) != fault.BadInput || !strings.Contains(err.Error(), phrase) {
+			t.Errorf("got %v, want a refusal with %q", err, phrase)
+		}
+	}
+
+	bounded := s
+	bounded.job.MaxSize = 3
+	refused(bounded, table, sound, "other options")
+	rows[50][3] = "changed"
+	refused(s, tableOf(rows, 12), sound, "another table")
+	refused(s, table, []byte("hitucc checkpoint 2\n"), "newer")
+	for _, length := range []int{0, 10, 20, len(sound) / 2, len(sound) - 1} {
+		refused(s, table, sound[:length], "damaged")
+	}
+	for at := 30; at < len(sound); at += len(sound) / 7 {
+		flipped := slices.Clone(sound)
+		flipped[at] ^= 4
+		refused(s, table, flipped, "damaged")
+	}
+}
+
+var writeCheckpoints = flag.Bool("write-checkpoints", false, "add the missing stored checkpoints of this release's format")
+
+// The stored files must never be rewritten: they stand for what users have on disk.
+func TestStoredCheckpointsOfEveryVersionResume(t *testing.T) {
+	for _, c := range []struct {
+		name     string
+		strategy job.Strategy
+		rows     int
+		suits    func(state *checkpoint.State, keyWords int) bool
+	}{
+		{"v1-phase1", job.Pairs, 1500, func(s *checkpoint.State, _ int) bool { return slices.Max(append(s.Finished, 0)) > 0 }},
+		{"v1-phase2", job.Sample, 150, func(s *checkpoint.State, keys int) bool { return keys > 3 && diffset.Decode(s.Learnt).Len() > 0 }},
+	} {
+		table := tableOf(noise(rand.New(rand.NewPCG(9, 9)), c.rows, 13, 6), 13)
+		s := setting{ranks: 1, job: job.Job{Strategy: c.strategy, Batches: 12}}
+		stored, dir := filepath.Join("testdata", c.name), filepath.Join(t.TempDir(), "resumed")
+		if _, err := os.Stat(stored); err != nil && *writeCheckpoints {
+			for s.stopAfter(t, 2, stored, table); !c.suits(savedState(t, stored)); {
+				if s.stopAfter(t, 2, stored, table).Complete {
+					t.Fatalf("%s: no checkpoint suits", c.name)
+				}
+			}
+		}
+		if !c.suits(savedState(t, stored)) {
+			t.Fatalf("%s does not hold what it is meant to test", c.name)
+		}
+		if err := os.CopyFS(dir, os.DirFS(stored)); err != nil {
+			t.Fatal(err)
+		}
+		want := keysOf(t, s.find(t, table, encode.Choice{}))
+		s.ranks, s.job.Checkpoint.Dir = 3, dir
+		if got := keysOf(t, s.find(t, table, encode.Choice{})); !sameKeys(got, want) {
+			t.Errorf("%s: got %d keys, want %d", c.name, len(got), len(want))
+		}
+	}
+}
