@@ -57,14 +57,17 @@ func TestResumingOnOtherRanksGivesTheSameKeys(t *testing.T) {
 		if seed == 3 {
 			asked.Tolerance = &job.Tolerance{Count: 2}
 		} else if seed >= 6 {
-			asked.Limit = 200
+			asked.Limit = 40
 		}
-		table, dir := tableOf(noise(r, 150, 13, 5), 13), t.TempDir()
+		table, dir := tableOf(noise(r, 150, 12, 5), 12), t.TempDir()
 		all := keysOf(t, setting{ranks: 1, job: job.Job{Tolerance: asked.Tolerance}}.find(t, table, encode.Choice{}))
-		for {
+		for attempt := 0; ; attempt++ {
 			s := randomSetting(r)
+			if attempt < 3 { // one worker stops at the same places each time
+				s.ranks, s.job.Threads, s.job.Search = 1, 1, job.MMCS
+			}
 			s.job.Strategy, s.job.Limit, s.job.Tolerance, s.job.Batches = asked.Strategy, asked.Limit, asked.Tolerance, 6
-			o := s.stopAfter(t, 2+r.IntN(12), dir, table)
+			o := s.stopAfter(t, 2+r.IntN(4+8*attempt), dir, table)
 			got := keysOf(t, o)
 			if o.Complete {
 				if asked.Limit > 0 {
@@ -87,7 +90,7 @@ func TestResumingOnOtherRanksGivesTheSameKeys(t *testing.T) {
 			}
 		}
 	}
-	if withKeys == 0 || withLessons == 0 {
+	if inPhase1 == 0 || withKeys == 0 || withLessons == 0 {
 		t.Errorf("checkpoints in phase 1: %d, with keys: %d, with learnt sets: %d", inPhase1, withKeys, withLessons)
 	}
 }

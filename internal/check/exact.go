@@ -68,8 +68,10 @@ func (e *Exact) Begin(known *diffset.List) {
 }
 
 // Check reports whether the columns are unique together.
-func (e *Exact) Check(path []int) bool {
-	if e.checks++; e.open && e.missesLearnt(path) {
+func (e *Exact) Check(path []int) bool { return e.record(e.check(path)) }
+
+func (e *Exact) check(path []int) bool {
+	if e.open && e.missesLearnt(path) {
 		return false
 	}
 	if e.unique(path) {
@@ -176,9 +178,9 @@ func (e *Exact) compare() {
 // closed must be repeated anyway, so it goes on only while it learns.
 func (e *Exact) Enough() bool {
 	if e.open {
-		return e.outgrown(openGrowth) || e.steps > e.lastLesson+e.lastLesson/2
+		return e.swamped() || e.outgrown(openGrowth) || e.steps > e.lastLesson+e.lastLesson/2
 	}
-	return e.hopeless || e.outgrown(closedGrowth) && e.spent > e.steps/8
+	return e.swamped() || e.outgrown(closedGrowth) && e.spent > e.steps/8
 }
 
 // Learnt returns this round's new sets, and whether it closed every failed candidate.

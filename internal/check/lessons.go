@@ -10,18 +10,27 @@ const (
 	fewestLessons = 16
 )
 
+// A few new sets can refute exponentially many candidates. So a round is also cut
+// once the failed candidates far outnumber both the keys and the sets.
+const (
+	failuresAKey = 2
+	failuresASet = 8
+)
+
 // lessons is what a checker has learnt in a round.
 type lessons struct {
-	known    int
-	learnt   *diffset.List
-	hopeless bool // it has learnt the empty set, which no candidate can hit
-	checks   int64
+	known          int
+	learnt         *diffset.List
+	hopeless       bool // it has learnt the empty set, which no candidate can hit
+	checks         int64
+	passed, failed int // in this round
 
 	all, outside []uint64
 }
 
 func (l *lessons) begin(known *diffset.List) {
 	l.known, l.learnt, l.hopeless = known.Len(), diffset.New(known.Columns), false
+	l.passed, l.failed = 0, 0
 	l.all, l.outside = make([]uint64, known.Words), make([]uint64, known.Words)
 	for column := range known.Columns {
 		diffset.Add(l.all, column)
@@ -44,7 +53,21 @@ func (l *lessons) missesLearnt(path []int) bool {
 }
 
 func (l *lessons) outgrown(share float64) bool {
-	return l.hopeless || l.learnt.Len() >= max(fewestLessons, int(share*float64(l.known)))
+	return l.learnt.Len() >= max(fewestLessons, int(share*float64(l.known)))
+}
+
+func (l *lessons) swamped() bool {
+	return l.hopeless || l.failed > failuresAKey*l.passed+failuresASet*(l.known+l.learnt.Len())
+}
+
+// record counts a check, and returns its verdict.
+func (l *lessons) record(passed bool) bool {
+	if l.checks++; passed {
+		l.passed++
+	} else {
+		l.failed++
+	}
+	return passed
 }
 
 // Checks returns how many candidates the checker has tested in all rounds.

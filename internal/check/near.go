@@ -54,8 +54,10 @@ func NewNear(columns []codes.Vector, tolerance int, confirmed *Confirmed) *Near 
 func (n *Near) Begin(known *diffset.List) { n.begin(known) }
 
 // Check reports whether the columns' excess is within the tolerance.
-func (n *Near) Check(path []int) bool {
-	if n.checks++; n.missesLearnt(path) {
+func (n *Near) Check(path []int) bool { return n.record(n.check(path)) }
+
+func (n *Near) check(path []int) bool {
+	if n.missesLearnt(path) {
 		return false
 	}
 	if n.Excess(path) <= n.tolerance {
@@ -115,7 +117,7 @@ func (n *Near) Excess(path []int) int {
 }
 
 // Enough reports that the round had better be cut short.
-func (n *Near) Enough() bool { return n.outgrown(closedGrowth) }
+func (n *Near) Enough() bool { return n.swamped() || n.outgrown(closedGrowth) }
 
 // Learnt returns this round's new sets. One failing combination says nothing
 // of the others around a candidate, so a round that learnt any is not closed.
