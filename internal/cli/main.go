@@ -64,12 +64,12 @@ func newApp(env *command.Env) *cli.App {
 		Action:      search.run,
 		Writer:      env.Stdout,
 		Commands: []*cli.Command{
+			verify.Command(env),
 			profile.Command(env),
 			update.PrepareCommand(env),
 			update.Command(env),
 			update.LogCommand(env),
 			replay.Command(env),
-			verify.Command(env),
 			manCommand(env),
 			completionCommand(env),
 		},

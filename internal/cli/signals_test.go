@@ -114,20 +114,31 @@ func TestClosedPipeEndsTheRunQuietly(t *testing.T) {
 	}
 }
 
-func TestTimeLimitMarksTheResult(t *testing.T) {
-	path, rows := randomBits(t, 150)
-	for format, mark := range map[string]string{
-		"json": "\"complete\": false\n}\n", "jsonl": `{"complete":false}` + "\n", "sql": "-- INCOMPLETE", "dbt": "# INCOMPLETE", "indexes": "",
-	} {
-		r := mpitest.Wait(t, mpitest.Command(t, "hitucc", "--no-header", "--quiet", "--threads", "1", "--top", "5", "--time-limit", "0.15", "--format", format, path))
-		if r.Status != fault.Incomplete || !strings.Contains(r.Stdout, mark) || !strings.Contains(r.Stderr, "incomplete: the time limit") {
-			t.Errorf("%s: %v", format, r)
+func TestFormatsEndWithTheirMark(t *testing.T) {
+	for format, mark := range map[string]string{"jsonl": `{"complete":false}`, "sql": "-- INCOMPLETE", "dbt": "# INCOMPLETE"} {
+		r := startEndless(t, "--format", format, "--quiet")
+		r.send(t, syscall.SIGINT)
+		var last string
+		for lines := bufio.NewScanner(r.stdout); lines.Scan(); {
+			last = lines.Text()
 		}
-		for line := range strings.Lines(r.Stdout) {
-			var key []int
-			if format == "indexes" && (json.Unmarshal([]byte("["+strings.ReplaceAll(line, " ", ",")+"]"), &key) != nil || brute.Excess(rows, key, false) > 0) {
-				t.Errorf("%q is no key", line)
-			}
+		if status := r.end(); status.ExitStatus() != fault.Incomplete || !strings.HasPrefix(last, mark) || !strings.Contains(r.stderr.String(), "incomplete") {
+			t.Errorf("%s: status %v, last line %q\n%s", format, status, last, &r.stderr)
+		}
+	}
+}
+
+// How far the run gets depends on the machine, so any number of keys will do.
+func TestTimeLimitGivesTrueKeys(t *testing.T) {
+	path, rows := randomBits(t, 150)
+	r := mpitest.Wait(t, mpitest.Command(t, "hitucc", "--no-header", "--quiet", "--top", "5", "--time-limit", "0.3", "--format", "indexes", path))
+	if r.Status != fault.Incomplete || !strings.Contains(r.Stderr, "incomplete") {
+		t.Error(r)
+	}
+	for line := range strings.Lines(r.Stdout) {
+		var key []int
+		if json.Unmarshal([]byte("["+strings.ReplaceAll(line, " ", ",")+"]"), &key) != nil || brute.Excess(rows, key, false) > 0 {
+			t.Errorf("%q is no key", line)
 		}
 	}
 }

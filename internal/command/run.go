@@ -45,7 +45,7 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 		line, known = append(line, args[at]), append(slices.Clone(app.Command(args[at]).Flags), cli.HelpFlag)
 		args = slices.Delete(slices.Clone(args), at, at+1)
 	}
-	flags, operands, err := split(known, args, strings.Join(line, " "))
+	flags, operands, err := split(known, app.Commands, args, strings.Join(line, " "))
 	switch {
 	case err != nil:
 		return nil, err
@@ -72,7 +72,7 @@ func firstOperand(known []cli.Flag, args []string) int {
 }
 
 // split returns each flag as one word under its main name, and the operands.
-func split(known []cli.Flag, args []string, command string) (flags, operands []string, err error) {
+func split(known []cli.Flag, others []*cli.Command, args []string, command string) (flags, operands []string, err error) {
 	for i := 0; i < len(args); i++ {
 		if args[i] == "--" {
 			return flags, append(operands, args[i+1:]...), nil
@@ -84,7 +84,7 @@ func split(known []cli.Flag, args []string, command string) (flags, operands []s
 		typed, value, hasValue := strings.Cut(args[i], "=")
 		flag := lookup(known, strings.TrimLeft(typed, "-"))
 		if flag == nil {
-			return nil, nil, unknownFlag(known, typed, command)
+			return nil, nil, unknownFlag(known, others, typed, command)
 		}
 		if takesValue(flag) && !hasValue {
 			if i++; i == len(args) {
@@ -101,8 +101,14 @@ func split(known []cli.Flag, args []string, command string) (flags, operands []s
 	return flags, operands, nil
 }
 
-func unknownFlag(known []cli.Flag, typed, command string) error {
-	if nearest := cli.SuggestFlag(known, strings.TrimLeft(typed, "-"), true); nearest != "" {
+func unknownFlag(known []cli.Flag, others []*cli.Command, typed, command string) error {
+	name := strings.TrimLeft(typed, "-")
+	for _, other := range others {
+		if lookup(other.Flags, name) != nil {
+			return fault.Inputf("%s is a flag of '%s', not of '%s'", typed, other.HelpName, command)
+		}
+	}
+	if nearest := cli.SuggestFlag(known, name, true); nearest != "" {
 		return fault.Inputf("unknown flag %s; the nearest is %s, and '%s --help' lists all", typed, nearest, command)
 	}
 	return fault.Inputf("unknown flag %s; see '%s --help'", typed, command)

@@ -11,7 +11,7 @@ import (
 
 func (t *traits) reasons(key scored, near bool) []string {
 	if len(key.key) == 0 {
-		return []string{"the table has too few rows to need a key"}
+		return []string{"with at most one row left, no column is needed"}
 	}
 	those := func(has func(*column) bool) string {
 		var list []string

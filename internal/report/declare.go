@@ -46,7 +46,7 @@ func sqlFormat(s Subject) (format, error) {
 			}
 			switch {
 			case len(e.key) == 0:
-				return append(dst, "-- The table has too few rows to need a key.\n"...)
+				return append(dst, "-- With at most one row left, no key is needed.\n"...)
 			case e.excess > 0:
 				return fmt.Appendf(dst, "-- After removing %s: %s\n", english.Plural(e.excess, "row", ""), names.Printable(string(statement(nil, e))))
 			}
@@ -82,7 +82,7 @@ func dbtFormat(s Subject) (format, error) {
 		numbered: true,
 		key: func(dst []byte, e entry) []byte {
 			if len(e.key) == 0 {
-				return append(dst, "    # The table has too few rows to need a key.\n"...)
+				return append(dst, "    # With at most one row left, no key is needed.\n"...)
 			}
 			if e.number == 1 {
 				dst = append(dst, "    data_tests:\n"...)

@@ -35,7 +35,7 @@ func Summary(s Subject, o *job.Outcome) []string {
 	}
 	smallest := o.Tally.Smallest()
 	if len(smallest[0]) == 0 {
-		return append(lines, "1 minimal key, the empty one: the table has too few rows to need a key")
+		return append(lines, "1 minimal key, the empty one: with at most one row left, no column is needed")
 	}
 	if s.Request.Limit > 0 {
 		smallest = smallest[:min(len(smallest), s.Request.Limit)]

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"hitucc/internal/command"
+	"hitucc/internal/mpitest"
+)
+
+func readDoc(t *testing.T, name string) string {
+	text, err := os.ReadFile("../../docs/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestGuideShowsRealOutput(t *testing.T) {
+	examples := regexp.MustCompile("(?s)```console\n\\$ (.*?)\n(.*?)```").FindAllStringSubmatch(readDoc(t, "guide.md"), -1)
+	if len(examples) == 0 {
+		t.Fatal("the guide has no examples")
+	}
+	varying := regexp.MustCompile(`(?m)^strategy .*$`)
+	for _, example := range examples {
+		shell := mpitest.Command(t, "sh", "-c", example[1])
+		shell.Dir = "../../examples"
+		r := mpitest.Wait(t, shell)
+		if varying.ReplaceAllString(r.Stdout+r.Stderr, "") != varying.ReplaceAllString(example[2], "") {
+			t.Errorf("the guide has\n%s\nbut the program gives %v", example[0], r)
+		}
+	}
+}
+
+func TestReferenceHasEveryFlag(t *testing.T) {
+	reference := readDoc(t, "reference.md")
+	for _, flag := range newApp(new(command.Env)).VisibleFlags() {
+		if name := "`--" + flag.Names()[0]; !strings.Contains(reference, name+" ") && !strings.Contains(reference, name+"`") {
+			t.Errorf("the reference lacks %s`", name)
+		}
+	}
+}
