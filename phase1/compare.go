@@ -97,7 +97,7 @@ func CompareNew(c *collective.Comm, columns []codes.Vector, known *diffset.List,
 	}
 	rows := columns[0].Len()
 	newRows := rows - oldRows
-	known = seed(columns, known, 0, o.Threads)
+	known = seed(columns, known, seedPasses(rows)*newRows/rows, o.Threads)
 	size := ceilDiv(rows, batchCount(o.Batches, rows, threads, o.grain))
 	bounds, order := []int{0}, []uint32(nil)
 	if newRows > 0 {

@@ -27,6 +27,7 @@ type keyModel struct {
 
 // sortKey returns all columns, in the order in which to sort rows that will fill so many blocks.
 func sortKey(columns []codes.Vector, known *diffset.List, blocks float64) (key []*codes.Vector) {
+	const mostChosen = 12 // the others follow, those with few values first
 	rest := make([]int, len(columns))
 	for c := range rest {
 		rest[c] = c
@@ -34,7 +35,7 @@ func sortKey(columns []codes.Vector, known *diffset.List, blocks float64) (key [
 	slices.SortStableFunc(rest, func(a, b int) int { return cmp.Compare(columns[a].Distinct, columns[b].Distinct) })
 	if blocks > 2 {
 		m := newKeyModel(columns, known)
-		for blocks > 2 {
+		for blocks > 2 && len(key) < mostChosen {
 			i := m.best(rest, blocks)
 			if i < 0 {
 				break
@@ -53,17 +54,18 @@ func sortKey(columns []codes.Vector, known *diffset.List, blocks float64) (key [
 
 // newKeyModel needs known in order of size.
 func newKeyModel(columns []codes.Vector, known *diffset.List) *keyModel {
-	const setsWeighed, pairsDrawn = 256, 512
+	const setsWeighed, columnsWeighed, rowsDrawn = 256, 8192, 512
 	m := &keyModel{finer: make([][]int, len(columns)), coarser: make([][]int, len(columns))}
-	for i := range min(known.Len(), setsWeighed) {
+	for i, weighed := 0, 0; i < min(known.Len(), setsWeighed) && weighed < columnsWeighed; i++ {
 		m.sets = append(m.sets, diffset.AppendColumns(nil, known.Set(i)))
+		weighed += len(m.sets[i])
 	}
 	random := rand.New(rand.NewPCG(3, 3))
-	drawn := make([]uint32, pairsDrawn)
+	drawn := make([]uint32, rowsDrawn)
 	for i := range drawn {
 		drawn[i] = random.Uint32N(uint32(columns[0].Len()))
 	}
-	values := make([]uint32, pairsDrawn)
+	values := make([]uint32, rowsDrawn)
 	for d := range columns {
 		columns[d].Gather(values, drawn)
 		slices.Sort(values)
@@ -74,7 +76,7 @@ func newKeyModel(columns []codes.Vector, known *diffset.List) *keyModel {
 			}
 			agreeing += run
 		}
-		m.agreement = append(m.agreement, min(1, float64(agreeing)/(pairsDrawn*(pairsDrawn-1)/2)))
+		m.agreement = append(m.agreement, min(1, float64(agreeing)/(rowsDrawn*(rowsDrawn-1)/2)))
 		m.shared = append(m.shared, float64(count(columns[d].Distinct < columns[d].Len())))
 
 		pairs := agreeingPairs(&columns[d], random)
