@@ -112,15 +112,15 @@ func (l *List) Minimise() {
 		return slices.Compare(l.Pairs[a.index][:], l.Pairs[b.index][:])
 	})
 	minimal := New(l.Columns)
-	var smaller List // the kept sets below the present size: only they can be proper subsets
+	var smaller finder // the kept sets below the present size: only they can be proper subsets
 	for i, e := range order {
 		set := l.Set(int(e.index))
 		if i == 0 || e.size != order[i-1].size {
-			smaller = *minimal
+			smaller.extend(minimal)
 		} else if slices.Equal(set, l.Set(int(order[i-1].index))) {
 			continue
 		}
-		if !smaller.Covers(set) {
+		if !smaller.covers(set) {
 			minimal.Append(set, l.Pairs[e.index])
 		}
 	}

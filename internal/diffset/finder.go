@@ -1,0 +1,56 @@
+package diffset
+
+// sheafSets is how many sets a finder tests at once.
+const sheafSets = 256
+
+// finder does what Covers does, several times faster for a long list that only
+// grows. It keeps each sheaf of sets as one bitmap a column, of the sets that
+// hold it. ORing the bitmaps of the columns that a set lacks marks all that are
+// not its subsets, and a few columns mostly mark the whole sheaf.
+type finder struct {
+	bitmaps [][sheafSets / 64]uint64 // for each sheaf, for each column
+	rest    List                     // the sets after the last whole sheaf
+	indexed int
+	outside []uint64
+	lacking []int
+}
+
+// extend makes the finder search all of a list, whose earlier sets are unchanged.
+func (f *finder) extend(l *List) {
+	var columns []int
+	for ; f.indexed+sheafSets <= l.Len(); f.indexed += sheafSets {
+		first := len(f.bitmaps)
+		f.bitmaps = append(f.bitmaps, make([][sheafSets / 64]uint64, l.Columns)...)
+		for i := range sheafSets {
+			columns = AppendColumns(columns[:0], l.Set(f.indexed+i))
+			for _, c := range columns {
+				Add(f.bitmaps[first+c][:], i)
+			}
+		}
+	}
+	f.rest = List{Columns: l.Columns, Words: l.Words, Bits: l.Bits[f.indexed*l.Words:], Pairs: l.Pairs[f.indexed:]}
+}
+
+func (f *finder) covers(set []uint64) bool {
+	if f.indexed == 0 {
+		return f.rest.Covers(set)
+	}
+	columns := f.rest.Columns
+	f.outside = f.outside[:0]
+	for i, word := range set {
+		f.outside = append(f.outside, ^word&(1<<min(64, columns-64*i)-1))
+	}
+	f.lacking = AppendColumns(f.lacking[:0], f.outside)
+sheaves:
+	for sheaf := f.bitmaps; len(sheaf) > 0; sheaf = sheaf[columns:] {
+		var w0, w1, w2, w3 uint64
+		for _, c := range f.lacking {
+			b := &sheaf[c]
+			if w0, w1, w2, w3 = w0|b[0], w1|b[1], w2|b[2], w3|b[3]; w0&w1&w2&w3 == ^uint64(0) {
+				continue sheaves
+			}
+		}
+		return true
+	}
+	return f.rest.Covers(set)
+}

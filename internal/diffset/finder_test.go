@@ -1,0 +1,33 @@
+package diffset
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestMinimiseOfLongListsAgreesWithInsert(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for _, columns := range []int{20, 63, 64, 65, 128, 200} {
+		all, want := New(columns), New(columns)
+		for i := range uint32(3000) {
+			// Half of the sets grow out of earlier ones, and so are not minimal.
+			set := make([]uint64, all.Words)
+			if i%2 == 1 {
+				copy(set, all.Set(r.IntN(all.Len())))
+			}
+			for _, c := range r.Perm(columns)[:6+r.IntN(4)] {
+				Add(set, c)
+			}
+			all.Append(set, Pair{i, i + 1})
+			want.Insert(set, Pair{i, i + 1})
+		}
+		all.Minimise()
+		byRow := func(a, b Pair) int { return int(a[0]) - int(b[0]) }
+		slices.SortFunc(all.Pairs, byRow)
+		slices.SortFunc(want.Pairs, byRow)
+		if !slices.Equal(all.Pairs, want.Pairs) || want.Len() < 2*sheafSets {
+			t.Errorf("%d columns: Minimise kept %d sets and Insert %d", columns, all.Len(), want.Len())
+		}
+	}
+}
