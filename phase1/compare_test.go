@@ -186,7 +186,7 @@ func TestOtherRanksHoldFewBatches(t *testing.T) {
 	for _, plain := range []bool{false, true} {
 		var lock sync.Mutex
 		most, all := 0, map[*relay][]*stay{}
-		x := &trial{noise(r, 400, 9, 9, 9, 9, 9, 9, 9), 3, Options{Batches: 30, PlainSchedule: plain}, r}
+		x := &trial{noise(r, 400, 9, 9, 9, 9, 9, 9, 9), 3, Options{Batches: 30, PlainSchedule: plain, grain: grain{4, 2}}, r}
 		x.options.watch = func(s supplier) {
 			y, ok := s.(*relay)
 			if !ok {

@@ -26,8 +26,13 @@ import (
 // used for this many tasks, so a wider band saves traffic and costs memory.
 const bandBatches = 4
 
-// mostHeld is the most batches that a rank other than 0 has in use or arriving.
-func mostHeld(threads int) int { return bandBatches + 2 + threads/4 }
+// allowance returns the band of a rank other than 0, and the most batches that
+// it has in use or arriving. Tiny batches count by the tile, or the rank would
+// do little but wait for them.
+func allowance(t *triangle, threads int) (band, room int) {
+	eachTile := max(1, t.Grain.TileRows*t.batches()/t.Bounds[t.batches()])
+	return bandBatches * eachTile, (bandBatches + 2 + threads/4) * eachTile
+}
 
 // request asks that a batch be sent to a rank. It travels as it is laid out.
 type request struct {

@@ -52,7 +52,7 @@ func run(c *collective.Comm, s *source, known *diffset.List, threads []int, o Op
 	all := collective.BroadcastValue(c, briefing{t, known, unique})
 	t, known = all.Triangle, all.Known
 
-	band := bandBatches
+	band, room := allowance(t, o.Threads)
 	if c.Rank() == 0 {
 		band = t.batches()
 	}
@@ -62,7 +62,7 @@ func run(c *collective.Comm, s *source, known *diffset.List, threads []int, o Op
 	if p := newPost(c); c.Rank() == 0 {
 		supply = newOrigin(p, workers, stays, s)
 	} else {
-		supply = newRelay(p, workers, stays, mostHeld(o.Threads))
+		supply = newRelay(p, workers, stays, room)
 	}
 	if o.Pause != nil && o.Pause() {
 		workers.pause()
