@@ -7,6 +7,7 @@
 package replay
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -30,16 +31,18 @@ import (
 
 // replay is one call of the command. All but env is set on rank 0 only.
 type replay struct {
-	env        *command.Env
-	vocabulary vocabulary
-	recorded   result
-	tables     []string
-	subject    report.Subject
+	env      *command.Env
+	path     string
+	file     *os.File // nil for standard input
+	text     *io.SectionReader
+	recorded result // perhaps without its keys
+	tables   []string
+	subject  report.Subject
 }
 
 // Command returns hitucc replay.
 func Command(env *command.Env) *cli.Command {
-	r := &replay{env: env, vocabulary: vocabulary{numbers: map[string]int{}}}
+	r := &replay{env: env}
 	return &cli.Command{
 		Name:      "replay",
 		Usage:     "compute a JSON result again, and say whether it is identical",
@@ -60,12 +63,14 @@ func (r *replay) run(c *cli.Context) error {
 	if c.NArg() == 0 {
 		return fault.Inputf("name a JSON result; see '%s --help'", c.Command.HelpName)
 	}
-	if err := r.env.OnRoot(func() error { return r.read(c.Args().First(), c.Args().Tail()) }); err != nil {
+	r.path = c.Args().First()
+	defer func() { _ = r.file.Close() }() // it is only read, and may be nil
+	if err := r.env.OnRoot(func() error { return r.read(c.Args().Tail()) }); err != nil {
 		return err
 	}
 	j, err := collective.BroadcastValue(r.env.World.Comm, r.recorded.Options).Job(r.load)
 	if err != nil {
-		return fmt.Errorf("%s: %w", c.Args().First(), err)
+		return fmt.Errorf("%s: %w", r.path, err)
 	}
 	j.Known = nil // stored difference sets would leave half of the work unrepeated
 	j.Threads, j.Progress, j.Notice = r.env.Threads(), r.env.Progress, r.env.Notice
@@ -76,18 +81,31 @@ func (r *replay) run(c *cli.Context) error {
 	return r.env.OnRoot(func() error { return r.judge(outcome) })
 }
 
-// read takes the recorded result, and finds its tables unless others are given.
-func (r *replay) read(path string, given []string) error {
+// open makes the result readable more than once. A pipe is taken into memory.
+func (r *replay) open() (err error) {
 	source := r.env.Stdin
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return fault.Inputf("cannot read %s: %w", path, errors.Unwrap(err))
+	if r.path != "-" {
+		if r.file, err = os.Open(r.path); err != nil {
+			return err
 		}
-		defer func() { _ = file.Close() }() // only read
-		source = file
+		if info, err := r.file.Stat(); err == nil && info.Mode().IsRegular() {
+			r.text = io.NewSectionReader(r.file, 0, info.Size())
+			return nil
+		}
+		source = r.file
 	}
-	recorded, err := readResult(source, path, &r.vocabulary)
+	data, err := io.ReadAll(source)
+	r.text = io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+	return err
+}
+
+// read takes the recorded result, and finds its tables unless others are given.
+func (r *replay) read(given []string) error {
+	path := r.path
+	if err := r.open(); err != nil {
+		return fault.Inputf("cannot read %s: %w", path, cmp.Or(errors.Unwrap(err), err))
+	}
+	recorded, err := readResult(withoutKeys(r.text), path, newVocabulary())
 	if err != nil {
 		return err
 	}
@@ -119,26 +137,33 @@ func (r *replay) load(ctx context.Context, o input.Options) (*input.Loaded, erro
 	if err != nil {
 		return nil, fmt.Errorf("the input cannot be read as it was for the result: %w", err)
 	}
-	r.subject = report.Subject{Version: r.env.Version, Request: r.recorded.Options, Sources: loaded.Sources, Table: loaded.Table}
+	r.subject = report.Subject{Version: r.recorded.ProgramVersion, Request: r.recorded.Options, Sources: loaded.Sources, Table: loaded.Table}
 	return loaded, nil
 }
 
-// rewritten returns the result that the main command would write of an outcome.
-func (r *replay) rewritten(outcome *job.Outcome) (*result, error) {
-	writer, err := report.NewWriter(report.JSON, r.subject)
+// differences compares the recorded result with the one that write gives.
+func (r *replay) differences(write func(io.Writer) error) (inputs, keys []string, err error) {
+	if writes(r.text, write) {
+		return nil, nil, nil
+	}
+	v := newVocabulary()
+	then, err := readResult(whole(r.text), r.path, v)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	out, in := io.Pipe()
 	written := make(chan error)
 	go func() {
-		err := writer.Finish(in, outcome)
+		err := write(in)
 		_ = in.Close() // never fails
 		written <- err
 	}()
-	fresh, err := readResult(out, "the new result", &r.vocabulary)
+	now, err := readResult(out, "the new result", v)
 	_, _ = io.Copy(io.Discard, out) // lets the writer end in any case
-	return fresh, cmp.Or(<-written, err)
+	if err := cmp.Or(<-written, err); err != nil {
+		return nil, nil, err
+	}
+	return inputDifferences(then, now), keyDifferences(then, now, v), nil
 }
 
 func (r *replay) judge(outcome *job.Outcome) error {
@@ -148,27 +173,31 @@ func (r *replay) judge(outcome *job.Outcome) error {
 	if !outcome.Complete {
 		return fault.With(fault.Incomplete, errors.New("interrupted before the keys were complete, so nothing was compared"))
 	}
-	then := &r.recorded
-	now, err := r.rewritten(outcome)
+	r.env.EndProgress()
+	lines, keys, err := r.differences(func(w io.Writer) error {
+		writer, err := report.NewWriter(report.JSON, r.subject)
+		if err != nil {
+			return err
+		}
+		return writer.Finish(w, outcome)
+	})
 	if err != nil {
 		return err
 	}
-	inputs, keys := inputDifferences(then, now), keyDifferences(then, now, &r.vocabulary)
 	var verdict error
-	if len(inputs)+len(keys) > 0 {
+	if len(lines)+len(keys) > 0 {
 		verdict = fault.With(fault.Violated, errors.New("the result was not reproduced"))
 	}
-	lines := inputs
-	if then.ProgramVersion != now.ProgramVersion {
-		lines = append(lines, fmt.Sprintf("version differs: the result is from hitucc %s, and this is %s", names.Printable(then.ProgramVersion), now.ProgramVersion))
+	if then := r.recorded.ProgramVersion; then != r.env.Version {
+		lines = append(lines, fmt.Sprintf("version differs: the result is from hitucc %s, and this is %s", names.Printable(then), r.env.Version))
 	}
-	switch same := report.Plural(len(now.keys), "key"); {
+	switch {
 	case len(keys) > 0:
 		lines = append(lines, keys...)
 	case len(lines) > 0:
-		lines = append(lines, "the keys are the same: "+same)
+		lines = append(lines, "the keys are the same")
 	default:
-		lines = append(lines, "identical: the same input, version and "+same)
+		lines = append(lines, "identical: the same input, version and keys")
 	}
 	err = r.env.Write("", func(w io.Writer) error {
 		_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))

@@ -49,13 +49,15 @@ func TestEditedResults(t *testing.T) {
 		status   int
 		words    string
 	}{
-		{"", "", fault.Done, "identical: the same input, version and 2 keys"},
+		{"", "", fault.Done, "identical: the same input, version and keys"},
 		{`"0.1.0"`, `"0.0.9\u001b"`, fault.Done, "version differs: the result is from hitucc 0.0.9\\x1b, and this is 0.1.0\nthe keys are the same"},
 		{`"rows"`, `"output": "` + target + `", "rows"`, fault.Done, "identical"},
 		{`"sha256": "`, `"sha256": "0`, fault.Violated, "input differs"},
 		{`["id"],`, ``, fault.Violated, "0 only in the recorded result, 1 only in the new one\nnew\tid\n"},
 		{`["id"],`, `["id"], ["id"],`, fault.Violated, "recorded\tid\n"},
 		{"[\"id\"],\n    [\"name\", \"city\"]", `["name", "city"], ["id"]`, fault.Violated, "in another order"},
+		{`["id"],`, `["id"],,`, fault.BadInput, "not a whole JSON result"},
+		{"true\n}\n", "true\n}\n{}", fault.BadInput, "more text follows"},
 		{`"count": 2`, `"count": 3`, fault.Violated, "their count was 3"},
 		{`"complete": true`, `"complete": false`, fault.BadInput, "incomplete result"},
 		{`"format_version": 1`, `"format_version": 2, "keys": {}`, fault.BadInput, "newer release"},
@@ -102,9 +104,9 @@ func TestCutResultIsRefused(t *testing.T) {
 func FuzzReadResult(f *testing.F) {
 	f.Add(kept(f))
 	f.Fuzz(func(t *testing.T, text string) {
-		v := vocabulary{numbers: map[string]int{}}
-		res, err := readResult(strings.NewReader(text), "r.json", &v)
-		if err != nil && fault.Status(err) != fault.BadInput || err == nil && len(keyDifferences(res, res, &v)) > 0 {
+		v := newVocabulary()
+		res, err := readResult(strings.NewReader(text), "r.json", v)
+		if err != nil && fault.Status(err) != fault.BadInput || err == nil && len(keyDifferences(res, res, v)) > 0 {
 			t.Fatalf("error %v, or the result differs from itself", err)
 		}
 	})

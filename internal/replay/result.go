@@ -29,6 +29,8 @@ type vocabulary struct {
 	names   []string
 }
 
+func newVocabulary() *vocabulary { return &vocabulary{numbers: map[string]int{}} }
+
 func (v *vocabulary) pack(names []string) key {
 	packed := make([]byte, 0, 64)
 	for _, name := range names {
