@@ -50,7 +50,15 @@ endif
 	@case $$HITUCC_TABLE in '~/'*) HITUCC_TABLE=$$HOME/$${HITUCC_TABLE#??};; esac; \
 	$(if $(NP),$(allow-mpirun) $(MPIRUN) -np $(NP)) ./hitucc $(ARGS) "$$HITUCC_TABLE"
 
-CONCURRENT = ./collective ./encode ./phase1 ./phase2 ./rank ./internal/delimited ./internal/keyset
+CONCURRENT = ./collective ./encode ./phase1 ./phase2 ./rank ./internal/delimited ./internal/keyset \
+	./internal/input ./internal/parallel ./internal/profile ./internal/progress
+
+# The tests take the same MPI. Their results are never cached, as Go cannot see
+# what the programs that they build depend on.
+ifneq ($(MPICC),none)
+test test-cluster: export MPICC := $(MPICC)
+test test-cluster: export MPIRUN := $(MPIRUN)
+endif
 
 test: need-mpi
 	$(GO) test -count 1 -timeout 20m ./...
@@ -58,7 +66,7 @@ test: need-mpi
 
 # Needs root, and the packages that .ci/run installs.
 test-cluster: need-mpi
-	$(GO) test -count 1 -tags cluster ./internal/clustertest
+	$(GO) test -count 1 -parallel 3 -tags cluster ./internal/clustertest
 
 need-mpi:
 ifeq ($(MPICC),none)
@@ -70,13 +78,18 @@ endif
 
 GOLANGCI_LINT ?= golangci-lint
 
+# The packages with a file that a build tag turns on or off.
+tagged = $(sort $(dir $(shell grep -rlE '^//go:build.*\b$(1)\b' --include='*.go' --exclude-dir=build .)))
+
 # Each file is compiled under at least one of these.
 lint:
 	$(GO) vet ./...
-	$(GO) vet -tags purego,cluster ./...
-	$(with-mpi) $(GO) vet -tags mpi ./internal/mpi/...
+	$(GO) vet -tags purego $(call tagged,purego)
+	$(GO) vet -tags cluster $(call tagged,cluster)
+	$(with-mpi) $(GO) vet -tags mpi $(call tagged,mpi)
 	GOARCH=arm64 $(GO) vet ./...
 	$(with-mpi) $(GOLANGCI_LINT) run --build-tags mpi,cluster ./...
+	$(GOLANGCI_LINT) run --build-tags purego $(call tagged,purego) $(call tagged,mpi)
 
 bench: build
 	$(allow-mpirun) $(GO) run ./bench compare $(ARGS)

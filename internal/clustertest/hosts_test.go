@@ -16,6 +16,7 @@ import (
 const noWindowNotice = "window"
 
 func TestThreeHosts(t *testing.T) {
+	t.Parallel()
 	c := startCluster(t)
 	mpirun := func(t *testing.T, args ...[]string) mpitest.Result {
 		hosts := []string{mpitest.OpenMPI.Launcher, "--host", "alder:2,birch:2,cedar:1", "-np", "5"}

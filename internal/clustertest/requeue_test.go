@@ -40,6 +40,7 @@ func longTable(t *testing.T, path string, triples int) (count string) {
 	return fmt.Sprintf("%.0f\n", math.Pow(3, float64(triples)))
 }
 
+// TestRequeue runs alone, as its job must get some work done in a second.
 func TestRequeue(t *testing.T) {
 	c := startCluster(t)
 	c.startSLURM(t)

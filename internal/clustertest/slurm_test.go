@@ -15,6 +15,7 @@ import (
 )
 
 func TestSLURM(t *testing.T) {
+	t.Parallel()
 	c := startCluster(t)
 	c.startSLURM(t)
 	table := filepath.Join(c.shared, "the table.csv")

@@ -39,11 +39,22 @@ var (
 	MPICH   = suffixed(".mpich")
 )
 
+// suffixed returns Default if that is the same MPI, which saves a build.
 func suffixed(suffix string) MPI {
-	if _, err := exec.LookPath("mpicc" + suffix); err != nil && suffix == ".openmpi" {
+	m := MPI{Compiler: "mpicc" + suffix, Launcher: "mpirun" + suffix}
+	if sameProgram(m.Compiler, Default.Compiler) && sameProgram(m.Launcher, Default.Launcher) {
 		return Default
 	}
-	return MPI{Compiler: "mpicc" + suffix, Launcher: "mpirun" + suffix}
+	return m
+}
+
+func sameProgram(a, b string) bool {
+	find := func(name string) os.FileInfo {
+		path, _ := exec.LookPath(name)
+		info, _ := os.Stat(path) // nil, which is the same as no file, if it is missing
+		return info
+	}
+	return os.SameFile(find(a), find(b))
 }
 
 // With returns the MPI with more flags for its launcher.
