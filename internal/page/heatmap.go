@@ -59,7 +59,7 @@ func newHeatMap(r *profile.Report) *heatMap {
 	for _, label := range m.Labels {
 		longest = max(longest, len([]rune(label)))
 	}
-	m.Cell = min(max(900/n, 13), 56)
+	m.Cell = min(max(900/n, 13), 48)
 	m.Font = min(m.Cell-2, 13)
 	m.Margin = int(float64(m.Font) * (labelAspect*float64(longest) + 1.5))
 	m.Pixels = m.Margin + n*m.Cell
