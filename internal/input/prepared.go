@@ -2,6 +2,7 @@ package input
 
 import (
 	"cmp"
+	"io"
 	"slices"
 
 	"hitucc/encode"
@@ -20,7 +21,11 @@ func (l *loader) readPrepared(c *content, source *Source) error {
 	if err != nil {
 		return err
 	}
-	f, err := prepared.Open(data, name)
+	var stored io.ReaderAt = data
+	if c.file.regular != nil && !c.changed {
+		stored, _, _ = c.file.regular.Outer() // an update may have made the file longer since it was opened
+	}
+	f, err := prepared.Open(stored, name)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -211,7 +212,11 @@ func (u *update) report(ctx context.Context, version *prepared.Version, sets *di
 	if u.output.Path == "" {
 		options.Limit = shownKeys
 	}
+	patience := time.AfterFunc(5*time.Second, func() {
+		u.env.Notice("very many keys changed, and they are still being counted; the version is in place, so it is safe to interrupt")
+	})
 	diff, err := keydiff.Compare(ctx, before, after, options)
+	patience.Stop()
 	if err != nil {
 		return err
 	}
