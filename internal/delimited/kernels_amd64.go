@@ -16,9 +16,13 @@ func fastestKernels() kernels {
 }
 
 // hashSeed keeps a file from being made to collide. No result depends on it.
+//
+//nolint:unused // by assembly only
 var hashSeed = [2]uint64{rand.Uint64(), rand.Uint64()}
 
 // setBits lists the places of the bits set in each byte.
+//
+//nolint:unused // by assembly only
 var setBits = func() (places [256][8]byte) {
 	for b := range places {
 		list := places[b][:0]

@@ -5,7 +5,8 @@ package delimited
 // are split into lanes, and each lane takes the chunks in order. So a column has one
 // dictionary, which needs no lock and no merging, and its codes come out in order of
 // first appearance. Workers follow each other through the lanes like a wave. The
-// time is the total work over the workers, or the work of the slowest lane if that is more.
+// time is the total work over the workers, or the work of the slowest lane if that is
+// more: a table whose work lies in two or three columns gains little from more workers than that.
 
 import (
 	"context"
