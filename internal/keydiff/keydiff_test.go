@@ -62,7 +62,7 @@ func TestAgainstBruteForce(t *testing.T) {
 		columns := 1 + r.IntN(10)
 		random := func(n int) (sets []uint) {
 			for range n {
-				sets = append(sets, (r.UintN(1<<columns)|r.UintN(1<<columns))&(r.UintN(1<<columns)|r.UintN(1<<columns)))
+				sets = append(sets, r.UintN(1<<columns)|r.UintN(1<<columns)&^r.UintN(1<<columns))
 			}
 			return sets
 		}

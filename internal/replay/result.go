@@ -133,7 +133,7 @@ func within(d *json.Decoder, open json.Delim, element func() error) error {
 	if err == nil {
 		_, err = d.Token()
 	}
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return io.ErrUnexpectedEOF
 	}
 	return err

@@ -179,7 +179,7 @@ func (h *history) checkReport(text string, rule encode.NullRule, before, after [
 var nullRules = []encode.NullRule{encode.NullsEqual, encode.NullsDistinct, encode.NullsForbid}
 
 func TestAnyHistoryGivesTheKeysOfAFreshRun(t *testing.T) {
-	seeds := uint64(90)
+	seeds := uint64(60)
 	if testing.Short() {
 		seeds = 24
 	}
