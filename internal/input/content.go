@@ -46,7 +46,7 @@ func (c *content) from(r io.Reader) error {
 	c.Reader = bufio.NewReaderSize(r, 64<<10)
 	head, err := c.Peek(headSize)
 	c.head = bytes.Clone(head)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
@@ -87,7 +87,7 @@ func (c *content) fromArchive(kind string, r io.Reader) error {
 	c.changed = true
 	return c.from(readerFunc(func(p []byte) (int, error) {
 		n, err := r.Read(p)
-		if err != nil && err != io.EOF {
+		if err != nil && !errors.Is(err, io.EOF) {
 			err = c.broken(kind, err)
 		}
 		return n, err

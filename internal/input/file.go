@@ -187,7 +187,7 @@ func (f *file) ReadAt(p []byte, offset int64) (int, error) {
 
 func (f *file) count(n int, err error) (int, error) {
 	f.meter.done.Add(int64(n))
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = cannotRead(f.name, err)
 	}
 	return n, err

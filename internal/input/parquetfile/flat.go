@@ -1,6 +1,7 @@
 package parquetfile
 
 import (
+	"errors"
 	"io"
 
 	"github.com/parquet-go/parquet-go"
@@ -26,7 +27,7 @@ func addFlat(builder *encode.ColumnBuilder, field *parquet.Column, chunk parquet
 	defer func() { _ = pages.Close() }()
 	for {
 		page, err := pages.ReadPage()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err != nil {
@@ -60,7 +61,7 @@ func (c *flatColumn) addPlain(page parquet.Page) error {
 		for _, value := range c.values[:n] {
 			c.add(value)
 		}
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err != nil {

@@ -43,7 +43,7 @@ func (l *leaf) peek() (value parquet.Value, ok bool) {
 		}
 		n, err := l.values.ReadValues(l.buffer[:])
 		l.pending = l.buffer[:n]
-		if err == io.EOF || n == 0 && err == nil {
+		if errors.Is(err, io.EOF) || n == 0 && err == nil {
 			l.values = nil
 		} else {
 			l.err = err
@@ -203,7 +203,7 @@ func addNested(builder *encode.ColumnBuilder, field *parquet.Column, group parqu
 	}
 	for _, l := range root.leaves {
 		_, more := l.peek()
-		if l.err != nil && l.err != io.EOF {
+		if l.err != nil && !errors.Is(l.err, io.EOF) {
 			return l.err
 		}
 		if more || l.overrun {
