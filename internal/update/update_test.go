@@ -38,6 +38,9 @@ func try(ctx context.Context, ranks int, args ...string) (string, error) {
 	err := collective.Local(ranks, collective.LocalOptions{}, func(c *collective.Comm) error {
 		env := command.NewEnv(&launch.World{Comm: c, Threads: 2, ReadThreads: 2}, nil, &stdout, &stderr)
 		app := &cli.App{Name: "hitucc", HideHelp: true, Commands: []*cli.Command{PrepareCommand(env), Command(env)}}
+		for _, sub := range app.Commands {
+			sub.HideHelp = true // the library's help flag is a global, which ranks in one process would share
+		}
 		if err := c.Agree(command.Run(ctx, app, args)); c.Rank() == 0 {
 			result = err
 		}
