@@ -88,4 +88,3 @@ func TestTablesThatNeedNoSearch(t *testing.T) {
 		})
 	}
 }
-
