@@ -57,8 +57,8 @@ func (t *Team) cooperate(p *pool) (tried, won int64) {
 			p.stop()
 			resting = false
 		case resting:
-			tried++
-			if tasks := box.steal(); tasks != nil {
+			tasks, tries := box.steal()
+			if tried += int64(tries); tasks != nil {
 				won++
 				p.add(tasks...)
 				resting, moved = false, true

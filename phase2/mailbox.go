@@ -3,6 +3,7 @@ package phase2
 import (
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"hitucc/collective"
 )
@@ -57,15 +58,22 @@ func (m *mailbox) reclaim() (tasks []Task) {
 	return tasks
 }
 
-// steal tries the mailbox of one random other rank.
-func (m *mailbox) steal() []Task {
-	victim := (m.comm.Rank() + 1 + rand.IntN(m.comm.Size()-1)) % m.comm.Size()
-	count := int(m.window.Swap(victim, countWord, 0))
-	if count == 0 {
-		return nil
+// stealSpell is how long a thief goes on trying before it sleeps again. Within a
+// node that covers many victims, and over a slow network one.
+const stealSpell = 100 * time.Microsecond
+
+// steal tries the mailboxes of random other ranks, and returns how many.
+func (m *mailbox) steal() (tasks []Task, tries int) {
+	others := m.comm.Size() - 1
+	for start := time.Now(); tries == 0 || tries < others && time.Since(start) < stealSpell; {
+		tries++
+		victim := (m.comm.Rank() + 1 + rand.IntN(others)) % m.comm.Size()
+		if count := int(m.window.Swap(victim, countWord, 0)); count > 0 {
+			flat := make([]uint64, count*2*m.words)
+			m.window.Get(victim, firstTaskWord, flat)
+			m.window.Swap(victim, receiptWord, 1)
+			return tasksOf(flat, m.words), tries
+		}
 	}
-	flat := make([]uint64, count*2*m.words)
-	m.window.Get(victim, firstTaskWord, flat)
-	m.window.Swap(victim, receiptWord, 1)
-	return tasksOf(flat, m.words)
+	return nil, tries
 }
