@@ -20,8 +20,6 @@ func (c combination) key() string {
 	return string(key)
 }
 
-func (c combination) has(column int) bool { return slices.Contains(c, column) }
-
 func (c combination) with(column int) combination {
 	at, found := slices.BinarySearch(c, column)
 	if found {

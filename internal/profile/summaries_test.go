@@ -127,7 +127,7 @@ func TestParseLoad(t *testing.T) {
 	if fmt.Sprint(got) != "[[0] [1 2] [0]]" || err != nil {
 		t.Errorf("got %v, %v", got, err)
 	}
-	for text, want := range map[string]string{"zip\nyaer": "q.txt:2:", "\n\nhidden": "q.txt:3: column \"hidden\" is not among", " \n": "holds no query"} {
+	for text, want := range map[string]string{"zip\nmonth": "q.txt:2:", "\n\nhidden": "q.txt:3: column \"hidden\" is not among", " \n": "holds no query"} {
 		if _, err := ParseLoad("q.txt", text, all, []int{0, 1, 2}); fault.Status(err) != fault.BadInput || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v, want %s", text, err, want)
 		}
