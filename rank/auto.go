@@ -20,11 +20,14 @@ import (
 )
 
 const (
-	// fastestPairs is more row pairs a second than a worker has been seen to
-	// compare. It gives a floor on the cost of pairs, below which no estimate is needed.
-	fastestPairs = 20e9
-	trialShare   = 4  // of the cost of pairs: the time that sample gets for sure
-	surveyShare  = 25 // of the cost of pairs: the time for counting candidates
+	// The least that pairs has been seen to take, in nanoseconds of one worker. An
+	// estimate costs a good part of a short run, and below this floor none is needed.
+	leastACell = 30
+	leastAPair = 0.005
+
+	estimateShare = 16 // of the time so far: the most that another estimate may take
+	trialShare    = 4  // of the cost of pairs: the time that sample gets for sure
+	surveyShare   = 25 // of the cost of pairs: the time for counting candidates
 	// bytesARowChecking is about what one worker's row groups take.
 	bytesARowChecking = 24
 )
@@ -35,9 +38,10 @@ type auto struct {
 
 	spent, review time.Duration // on checked steps so far, and when to look again
 	started       time.Time
-	// The time and checks since the last look say what a check costs now.
-	recent time.Duration
-	checks int64
+	checks        int64
+
+	floor, pairs time.Duration // the least that pairs takes, and the last estimate
+	estimating   time.Duration // what that took to make
 }
 
 // nodeMemory returns the bytes that this process's node, or its control group, has.
@@ -61,7 +65,10 @@ func (l *leader) chooseStrategy(threads []int) {
 		return
 	}
 	rows := float64(l.folded.Rows)
-	l.auto.review = time.Duration(rows * rows / 2 / fastestPairs / float64(l.auto.workers) / trialShare * float64(time.Second))
+	// Preparing the cells falls to rank 0 alone.
+	l.auto.floor = time.Duration(leastACell*rows*float64(len(l.folded.Columns))/float64(l.job.Threads) +
+		leastAPair*rows*rows/2/float64(l.auto.workers))
+	l.auto.review = l.auto.floor / trialShare
 
 	// Rank 0's node stands for all, and holds the table twice if it shares it.
 	need := uint64(l.folded.Rows) * bytesARowChecking * uint64(l.job.Threads*l.comm.NodeRanks())
@@ -97,8 +104,7 @@ func (a *auto) startStep(s step) time.Time {
 
 func (a *auto) endStep(s step, checks int64) {
 	if s.Checked {
-		took := time.Since(a.started)
-		a.spent, a.recent, a.checks = a.spent+took, a.recent+took, a.checks+checks
+		a.spent, a.checks = a.spent+time.Since(a.started), a.checks+checks
 	}
 }
 
@@ -108,25 +114,30 @@ func (l *leader) reviewStrategy() {
 	if a.settled || l.exactUpTo >= l.size || a.spent <= a.review {
 		return
 	}
-	pairs := phase1.Estimate(l.folded.Columns, l.sets, l.job.Threads) / time.Duration(a.workers)
-	if a.spent < pairs/trialShare {
-		a.review = pairs / trialShare
-	} else {
-		perCheck := float64(a.recent) / float64(max(1, a.checks))
-		if !l.fewerCandidates(int64(float64(pairs)/perCheck), pairs/surveyShare) {
-			l.takePairs()
-		}
-		a.review = 2 * a.spent
+	a.review = 2 * a.spent
+	if l.checksEndWithin(a.floor) {
+		return
 	}
-	a.recent, a.checks = 0, 0
+	if a.spent > estimateShare*a.estimating { // more sets make pairs cheaper
+		start := time.Now()
+		a.pairs = phase1.Estimate(l.folded.Columns, l.sets, l.job.Threads) / time.Duration(a.workers)
+		a.pairs = max(a.pairs, a.floor)
+		a.estimating = time.Since(start)
+	}
+	if a.spent < a.pairs/trialShare {
+		a.review = a.pairs / trialShare
+	} else if !l.checksEndWithin(a.pairs) {
+		l.takePairs()
+	}
 }
 
-// fewerCandidates reports whether the round has fewer than so many candidates left
-// to check. Counting one costs a small part of checking it, so a count that does
-// not end in time means no.
-func (l *leader) fewerCandidates(most int64, within time.Duration) bool {
+// checksEndWithin reports whether the round's remaining candidates are forecast
+// to be checked in that time. Counting one costs a small part of checking it, so a
+// count that takes long means no.
+func (l *leader) checksEndWithin(limit time.Duration) bool {
+	most := int64(float64(l.auto.checks+1) * float64(limit) / float64(l.auto.spent))
 	var candidates atomic.Int64
-	deadline := time.Now().Add(within)
+	deadline := time.Now().Add(limit / surveyShare)
 	survey := phase2.Round{
 		Sets: l.sets, MaxSize: l.size, Tasks: []phase2.Task{phase2.Root(l.sets.Columns)},
 		Pause: func() bool { return candidates.Load() >= most || time.Until(deadline) <= 0 },

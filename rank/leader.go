@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"math/bits"
+	"runtime"
 	"sync"
 
 	"hitucc/encode"
+	"hitucc/internal/cputime"
 	"hitucc/internal/diffset"
 	"hitucc/internal/fault"
 	"hitucc/internal/job"
@@ -67,6 +69,8 @@ func newLeader(m *member, threads []int) (*leader, error) {
 		}
 		return l, err
 	}
+	// The reader's buffers are garbage now, and cheaper to use again than fresh pages are.
+	runtime.GC()
 	if l.folded, err = l.table.Fold(l.choice, l.job.Threads); err != nil {
 		return l, err
 	}
@@ -77,7 +81,7 @@ func newLeader(m *member, threads []int) (*leader, error) {
 	if resumed, err := l.resume(); resumed || err != nil {
 		return l, err
 	}
-	l.begin()
+	cputime.Work(l.begin)
 	l.meter.book(job.PhaseSets)
 	return l, nil
 }

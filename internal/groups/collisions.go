@@ -8,7 +8,7 @@ import (
 )
 
 // largestPaired is the size up to which a group is kept as its pairs.
-const largestPaired = 6
+const largestPaired = 5
 
 // Collisions are the row pairs that agree in some columns. Most groups are tiny
 // after a few columns, and their varying sizes defeat the branch predictor. So
@@ -28,13 +28,21 @@ func (c *Collisions) Cost() int64 { return int64(len(c.Large.Rows) + len(c.Small
 // Collide sets dst to the pairs of src that also agree in one more column. A nil
 // src stands for all pairs.
 func (r *Refiner) Collide(dst, src *Collisions, by *codes.Vector) {
-	if dst.Small = dst.Small[:0]; src == nil {
+	var small []diffset.Pair
+	if src == nil {
 		r.Split(&dst.Large, by)
 	} else {
 		r.Refine(&dst.Large, &src.Large, by)
-		dst.Small = slices.Grow(dst.Small, len(src.Small))[:len(src.Small)]
-		dst.Small = dst.Small[:agreeing(dst.Small, src.Small, by)]
+		small = src.Small
 	}
+	room, start := len(small), uint32(0)
+	for _, end := range dst.Large.Ends {
+		size := end - start
+		room += int(size * (size - 1) / 2 & -bit(size <= largestPaired))
+		start = end
+	}
+	dst.Small = sized(dst.Small, room)
+	dst.Small = dst.Small[:agreeing(dst.Small, small, by)]
 	dst.pairOff()
 }
 

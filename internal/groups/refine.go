@@ -7,7 +7,6 @@ package groups
 
 import (
 	"math"
-	"slices"
 
 	"hitucc/internal/codes"
 )
@@ -24,7 +23,13 @@ type Refiner struct {
 	stamp  uint32
 }
 
-func sized(buffer []uint32, n int) []uint32 { return slices.Grow(buffer[:0], n)[:n] }
+// sized returns n elements of no particular value, in the buffer if it has room.
+func sized[T any](buffer []T, n int) []T {
+	if cap(buffer) < n {
+		return make([]T, n, n+n/4)
+	}
+	return buffer[:n]
+}
 
 func bit(b bool) uint32 {
 	if b {
