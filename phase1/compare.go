@@ -8,6 +8,7 @@ import (
 
 	"hitucc/collective"
 	"hitucc/internal/codes"
+	"hitucc/internal/cputime"
 	"hitucc/internal/diffset"
 	"hitucc/phase1/kernel"
 )
@@ -76,7 +77,7 @@ func Compare(c *collective.Comm, columns []codes.Vector, known *diffset.List, re
 	} else {
 		batches := batchCount(o.Batches, rows, threads, o.grain)
 		s.triangle = newTriangle(o.grain, evenBounds(0, rows, batches), batches)
-		asWork(func() {
+		cputime.Work(func() {
 			known = seed(columns, known, seedPasses(rows), o.Threads)
 			s.order = deal(sortRows(columns, known, rowRange(0, rows), o.grain), s.triangle.Bounds, o.grain)
 		})

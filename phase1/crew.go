@@ -6,6 +6,7 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
+	"hitucc/internal/cputime"
 	"hitucc/internal/diffset"
 	"hitucc/phase1/kernel"
 )
@@ -58,7 +59,7 @@ func newCrew(t *triangle, visits []visit, stays []*stay) *crew {
 func (c *crew) start(threads int, newWorker func() *kernel.Worker) {
 	c.sets = make([]*diffset.List, threads)
 	for i := range threads {
-		c.running.Go(func() { c.sets[i] = c.work(newWorker) })
+		c.running.Go(func() { cputime.Work(func() { c.sets[i] = c.work(newWorker) }) })
 	}
 }
 

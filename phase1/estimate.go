@@ -5,9 +5,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"hitucc/internal/codes"
+	"hitucc/internal/cputime"
 	"hitucc/internal/diffset"
 	"hitucc/phase1/kernel"
 )
@@ -37,21 +36,21 @@ func forecast(columns []codes.Vector, known *diffset.List) time.Duration {
 	rows, g := columns[0].Len(), usualGrain
 	ids := trialRows(columns, known)
 	trial := source{columns, ids, newTriangle(g, []int{0, len(ids)}, 1)}
-	start := threadTime()
+	start := cputime.Thread()
 	batch := trial.rows(0)
-	eachRow := float64(threadTime()-start) / float64(len(ids))
+	eachRow := float64(cputime.Thread()-start) / float64(len(ids))
 
 	// Pairs within a block are alike, and cost far more than the others.
 	worker, never := kernel.NewWorker(known, uniqueColumns(columns), kernel.Vector), new(atomic.Bool)
 	var near, far time.Duration
 	for range 2 { // the first time round the worker learns and allocates, which Compare does only once
-		start = threadTime()
+		start = cputime.Thread()
 		worker.Compare(batch, 0, batch, 0, min(kernel.BlockTiles, batch.Tiles()), never)
-		near = threadTime() - start
+		near = cputime.Thread() - start
 		for block := 0; (block+1)*kernel.BlockTiles < batch.Tiles(); block++ {
 			worker.Compare(batch, block, batch, (block+1)*kernel.BlockTiles, batch.Tiles(), never)
 		}
-		far = threadTime() - start - near
+		far = cputime.Thread() - start - near
 	}
 
 	pairs := func(rows int) float64 { return float64(rows) * float64(rows-1) / 2 }
@@ -86,11 +85,4 @@ func trialRows(columns []codes.Vector, known *diffset.List) (ids []uint32) {
 		ids = append(ids, sorted[block*size:][:size]...)
 	}
 	return ids
-}
-
-// threadTime returns the CPU time of the calling thread, which a busy machine does not inflate.
-func threadTime() time.Duration {
-	var now unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now) // fails only for an unknown clock
-	return time.Duration(now.Nano())
 }

@@ -2,12 +2,12 @@ package phase1
 
 import (
 	"encoding/binary"
-	"sync"
 	"time"
 
 	"github.com/bits-and-blooms/bitset"
 
 	"hitucc/collective"
+	"hitucc/internal/cputime"
 	"hitucc/internal/diffset"
 	"hitucc/phase1/kernel"
 )
@@ -17,7 +17,7 @@ const (
 	voteInterval = 100 * time.Millisecond
 	// packingPairs is about how many pairs of a tall table are compared in the
 	// time that rank 0 takes to gather and pack one row.
-	packingPairs = 8192
+	packingPairs = 24576
 )
 
 // briefing is what rank 0 tells all ranks before they start.
@@ -46,7 +46,7 @@ func run(c *collective.Comm, s *source, known *diffset.List, threads []int, o Op
 		if o.PlainSchedule {
 			tasks = plainSchedule(open, c.Size())
 		} else {
-			tasks = greedySchedule(open, threads, min(int64(len(s.order))*packingPairs, open.total/16))
+			tasks = greedySchedule(open, threads, min(int64(len(s.order))*packingPairs, open.total/8))
 		}
 	}
 	all := collective.BroadcastValue(c, briefing{t, known, unique})
@@ -74,7 +74,7 @@ func run(c *collective.Comm, s *source, known *diffset.List, threads []int, o Op
 	if c.Rank() == 0 {
 		sets = known
 	}
-	asWork(func() { sets.Merge(workers.dismiss()...) })
+	cputime.Work(func() { sets.Merge(workers.dismiss()...) })
 	if c.Size() > 1 {
 		sets = diffset.Decode(c.Broadcast(c.Reduce(sets.Encode(), diffset.MergeEncoded)))
 	}
@@ -126,13 +126,6 @@ func attend(c *collective.Comm, workers *crew, supply supplier, progress func(in
 			}
 		}
 	}
-}
-
-// asWork keeps a computation off the thread that communicates, whose CPU time counts as waiting.
-func asWork(do func()) {
-	var running sync.WaitGroup
-	running.Go(do)
-	running.Wait()
 }
 
 func count(yes bool) int64 {

@@ -60,7 +60,7 @@ func (m *mailbox) reclaim() (tasks []Task) {
 
 // stealSpell is how long a thief goes on trying before it sleeps again. Within a
 // node that covers many victims, and over a slow network one.
-const stealSpell = 100 * time.Microsecond
+const stealSpell = 250 * time.Microsecond
 
 // steal tries the mailboxes of random other ranks, and returns how many.
 func (m *mailbox) steal() (tasks []Task, tries int) {

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"hitucc/internal/cputime"
 )
 
 // The nodes that a worker visits between looks at the pool.
@@ -41,7 +43,11 @@ func newPool(r *Round, tasks []Task) *pool {
 
 func (p *pool) startWorkers() {
 	for _, worker := range p.round.Workers {
-		go p.work(worker)
+		go func() {
+			cputime.Work(func() { p.work(worker) })
+			p.update(func() { p.exited++ })
+			p.signal()
+		}()
 	}
 }
 
@@ -100,9 +106,7 @@ func (p *pool) work(worker Worker) {
 	p.update(func() {
 		p.tasks = append(p.tasks, open...)
 		p.bounded = p.bounded || out.bounded
-		p.exited++
 	})
-	p.signal()
 }
 
 // attend stops the rank if there is a reason to, and feeds the hungry. It comes

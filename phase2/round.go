@@ -4,6 +4,7 @@ package phase2
 
 import (
 	"hitucc/collective"
+	"hitucc/internal/cputime"
 	"hitucc/internal/diffset"
 )
 
@@ -115,7 +116,7 @@ func (t *Team) Run(r Round) Result {
 
 // tasksPerRank is how many tasks each rank starts with when there are no checks.
 // With checks each task first has to refine its row groups, so one must do.
-const tasksPerRank = 16
+const tasksPerRank = 48
 
 // deal gives every rank some of rank 0's tasks, so that none starts by stealing.
 func (t *Team) deal(r *Round) []Task {
@@ -130,9 +131,11 @@ func (t *Team) deal(r *Round) []Task {
 			wanted *= tasksPerRank
 		}
 		parts = make([][]byte, ranks)
-		for i, task := range divide(r.Tasks, r.Sets, wanted) {
-			parts[i%ranks] = appendWords(parts[i%ranks], task)
-		}
+		cputime.Work(func() {
+			for i, task := range divide(r.Tasks, r.Sets, wanted) {
+				parts[i%ranks] = appendWords(parts[i%ranks], task)
+			}
+		})
 	}
 	return tasksOf(wordsOf(t.comm.Scatter(parts)), r.Sets.Words)
 }

@@ -1,7 +1,7 @@
 package phase2
 
 import (
-	"cmp"
+	"container/heap"
 	"math/bits"
 	"slices"
 
@@ -30,43 +30,76 @@ func tasksOf(flat []uint64, words int) []Task {
 	return slices.Collect(slices.Chunk(Task(flat), 2*words))
 }
 
-// divide splits tasks as MMCS would, those with the most choice first, until
+// divide splits tasks as MMCS would, the seemingly largest first, until
 // there are as many as wanted or none can be split.
 func divide(tasks []Task, sets *diffset.List, wanted int) []Task {
-	// Each column taken about halves the sets that are left to hit.
-	promise := func(t Task) int { return diffset.Size(t.allowed()) - 4*diffset.Size(t.taken()) }
-	tasks = slices.Clone(tasks)
+	var open pending
 	var whole []Task
-	for len(tasks) > 0 && len(tasks)+len(whole) < wanted {
-		slices.SortStableFunc(tasks, func(a, b Task) int { return cmp.Compare(promise(b), promise(a)) })
-		parents := (len(tasks) + 3) / 4
-		for _, task := range tasks[:parents] {
-			if branch := narrowestUnhit(task, sets); branch == nil {
-				whole = append(whole, task)
-			} else {
-				tasks = appendChildren(tasks, task, branch)
-			}
+	add := func(task Task, above []uint64) {
+		p := survey(task, above)
+		if p.branch == nil {
+			whole = append(whole, task)
+		} else if p.choices > 0 {
+			heap.Push(&open, p)
 		}
-		tasks = tasks[parents:]
 	}
-	return append(tasks, whole...)
+	for _, task := range tasks {
+		add(task, sets.Bits)
+	}
+	for len(open) > 0 && len(open)+len(whole) < wanted {
+		parent := heap.Pop(&open).(*surveyed)
+		for _, child := range appendChildren(nil, parent.task, parent.branch) {
+			add(child, parent.unhit)
+		}
+	}
+	divided := make([]Task, 0, len(open)+len(whole))
+	for len(open) > 0 {
+		divided = append(divided, heap.Pop(&open).(*surveyed).task)
+	}
+	return append(divided, whole...)
 }
 
-// narrowestUnhit returns the set without a taken column that has the fewest
-// allowed ones, or nil if the task hits all sets.
-func narrowestUnhit(task Task, sets *diffset.List) (narrowest []uint64) {
-	fewest := sets.Columns + 1
-	for i := range sets.Len() {
-		set, hit, allowed := sets.Set(i), uint64(0), 0
+// surveyed is a task with what tells its size.
+type surveyed struct {
+	task    Task
+	unhit   []uint64 // the sets without a taken column, end to end
+	branch  []uint64 // the one of them with the fewest allowed columns, or nil
+	choices int      // those columns
+	promise int      // grows with the candidates below
+}
+
+// survey is given sets, end to end, among which are all that the task leaves unhit.
+func survey(task Task, sets []uint64) *surveyed {
+	s := &surveyed{task: task}
+	for set := range slices.Chunk(sets, len(task.taken())) {
+		hit, allowed := uint64(0), 0
 		for w, word := range set {
 			hit |= word & task.taken()[w]
 			allowed += bits.OnesCount64(word & task.allowed()[w])
 		}
-		if hit == 0 && allowed < fewest {
-			narrowest, fewest = set, allowed
+		if hit != 0 {
+			continue
+		}
+		s.unhit, s.promise = append(s.unhit, set...), s.promise+allowed
+		if s.branch == nil || allowed < s.choices {
+			s.branch, s.choices = set, allowed
 		}
 	}
-	return narrowest
+	return s
+}
+
+// pending is a heap with the most promising task on top.
+type pending []*surveyed
+
+func (p pending) Len() int           { return len(p) }
+func (p pending) Less(i, j int) bool { return p[i].promise > p[j].promise }
+func (p pending) Swap(i, j int)      { p[i], p[j] = p[j], p[i] }
+func (p *pending) Push(x any)        { *p = append(*p, x.(*surveyed)) }
+
+func (p *pending) Pop() any {
+	last := (*p)[len(*p)-1]
+	*p = (*p)[:len(*p)-1]
+	return last
 }
 
 // appendChildren appends one task for each allowed column of branch. A candidate

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"hitucc/collective"
+	"hitucc/internal/cputime"
 	"hitucc/internal/job"
 	"hitucc/internal/keyset"
 )
@@ -66,7 +67,7 @@ func Find(ctx context.Context, c *collective.Comm, j job.Job) (*job.Outcome, err
 	for {
 		var next step
 		if lead != nil {
-			next = lead.decide()
+			cputime.Work(func() { next = lead.decide() })
 		}
 		next = collective.BroadcastValue(c, next)
 		if next.Action == finish {

@@ -4,21 +4,19 @@ import (
 	"os"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"hitucc/collective"
+	"hitucc/internal/cputime"
 	"hitucc/internal/job"
 )
 
-// meter books one rank's time to the phases. It must be used on the goroutine
-// that communicates, which under MPI has a thread of its own.
+// meter books one rank's time to the phases.
 type meter struct {
 	comm    *collective.Comm
 	stats   job.RankStats
 	seconds map[job.Phase]float64
 
 	wall            time.Time
-	process, thread float64
+	process, worked time.Duration
 }
 
 func newMeter(c *collective.Comm, threads int) *meter {
@@ -28,34 +26,24 @@ func newMeter(c *collective.Comm, threads int) *meter {
 		WorkingSeconds: map[job.Phase]float64{}, WaitingSeconds: map[job.Phase]float64{},
 	}
 	m.stats.Host, _ = os.Hostname() // the statistics can do without
-	m.process, m.thread = m.clocks()
+	m.process, m.worked = cputime.Process(), cputime.Worked()
 	for _, phase := range []job.Phase{job.PhaseRead, job.PhaseSets, job.PhaseSearch} {
 		m.book(phase)
 	}
 	return m
 }
 
-func (m *meter) clocks() (process, thread float64) {
-	if m.comm.Size() > 1 {
-		thread = cpuSeconds(unix.CLOCK_THREAD_CPUTIME_ID)
-	}
-	return cpuSeconds(unix.CLOCK_PROCESS_CPUTIME_ID), thread
-}
-
-func cpuSeconds(clock int32) float64 {
-	var now unix.Timespec
-	_ = unix.ClockGettime(clock, &now) // fails only for an unknown clock
-	return time.Duration(now.Nano()).Seconds()
-}
-
 // book adds the time since the last call to a phase.
 func (m *meter) book(phase job.Phase) {
-	now := time.Now()
-	process, thread := m.clocks()
+	now, process, worked := time.Now(), cputime.Process(), cputime.Worked()
+	all, working := process-m.process, worked-m.worked
+	if m.comm.Size() == 1 || m.comm.Rank() == 0 && phase == job.PhaseRead {
+		working = all // there is nobody to wait for
+	}
 	m.seconds[phase] += now.Sub(m.wall).Seconds()
-	m.stats.WaitingSeconds[phase] += thread - m.thread
-	m.stats.WorkingSeconds[phase] += max(0, process-m.process-(thread-m.thread))
-	m.wall, m.process, m.thread = now, process, thread
+	m.stats.WorkingSeconds[phase] += working.Seconds()
+	m.stats.WaitingSeconds[phase] += max(0, all-working).Seconds()
+	m.wall, m.process, m.worked = now, process, worked
 }
 
 func (m *meter) total() job.RankStats {

@@ -28,8 +28,8 @@ type RankStats struct {
 	Host       string  `json:"host"`
 	Threads    int     `json:"threads"`
 	CPUSeconds float64 `json:"cpu_seconds"`
-	// WaitingSeconds is the CPU time of the thread that polls and moves messages,
-	// and WorkingSeconds that of all other threads. A run of one rank never waits.
+	// WorkingSeconds is the CPU time spent on the table and the search, and
+	// WaitingSeconds all else. A run of one rank never waits.
 	WorkingSeconds  map[Phase]float64 `json:"working_cpu_seconds"`
 	WaitingSeconds  map[Phase]float64 `json:"waiting_cpu_seconds"`
 	Pairs           int64             `json:"pairs"`

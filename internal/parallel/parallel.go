@@ -4,6 +4,8 @@ package parallel
 import (
 	"sync"
 	"sync/atomic"
+
+	"hitucc/internal/cputime"
 )
 
 // For calls do for every item below items, on at most workers goroutines, and
@@ -18,7 +20,7 @@ func For(workers, items int, do func(worker, item int)) {
 	}
 	var running sync.WaitGroup
 	for worker := 1; worker < min(workers, items); worker++ {
-		running.Go(func() { work(worker) })
+		running.Go(func() { cputime.Work(func() { work(worker) }) })
 	}
 	work(0)
 	running.Wait()
