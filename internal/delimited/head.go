@@ -35,6 +35,8 @@ type layout struct {
 	header   []string
 	rowBytes int // of a typical row
 	notices  []string
+	// spacedQuote is a notice that may also be the cause of an error in the rows.
+	spacedQuote string
 }
 
 // need reads until text has size bytes or is all that is left.
@@ -73,9 +75,9 @@ func (h *head) consume(bytes, lines int) {
 	h.line += lines
 }
 
-// skipTo drops lines, however long, until the text starts on the given one or is used up.
-func (h *head) skipTo(line int) error {
-	for h.line < line && (len(h.text) > 0 || !h.ended) {
+// skipPast drops lines, however long, up to and with the given one, or until the text is used up.
+func (h *head) skipPast(line int) error {
+	for h.line <= line && (len(h.text) > 0 || !h.ended) {
 		if err := h.need(2); err != nil {
 			return err
 		}
@@ -112,7 +114,7 @@ func (h *head) readLayout(o Options, maxRowBytes int) (*layout, error) {
 		return nil, err
 	}
 	if o.SkipRows >= h.line {
-		if err := h.skipTo(o.SkipRows + 1); err != nil {
+		if err := h.skipPast(o.SkipRows); err != nil {
 			return nil, err
 		}
 		if err := h.takeSeparatorLine(&o.Delimiter); err != nil {
@@ -129,7 +131,7 @@ func (h *head) readLayout(o Options, maxRowBytes int) (*layout, error) {
 	}
 	chosen, notices, err := recognise(h.name, readings, o)
 	if err != nil {
-		return nil, err
+		return nil, withDoubt(err, doubtSpacedQuote(h.name, readings...))
 	}
 	first := chosen.rows[0]
 	if first.fields > encode.MaxColumns {
@@ -137,6 +139,7 @@ func (h *head) readLayout(o Options, maxRowBytes int) (*layout, error) {
 			h.name, first.line, first.fields, encode.MaxColumns)
 	}
 	shape := &layout{dialect: chosen.dialect, header: make([]string, first.fields), notices: notices}
+	shape.spacedQuote = doubtSpacedQuote(h.name, chosen)
 	shape.rowBytes = chosen.rows[len(chosen.rows)-1].next / len(chosen.rows)
 	if !o.NoHeader {
 		shape.header = chosen.values(0)

@@ -91,10 +91,13 @@ func readRows(top *head, shape *layout, o Options, tune tuning) (_ *encode.Table
 		}
 	}
 	if err := newPipeline(source, scanner, ledger, columns, max(1, o.Threads)).run(top.ctx); err != nil {
-		return nil, Info{}, err
+		return nil, Info{}, withDoubt(err, shape.spacedQuote)
 	}
 
 	info := Info{Notices: shape.notices}
+	if shape.spacedQuote != "" {
+		info.Notices = append(info.Notices, shape.spacedQuote)
+	}
 	if shape.delimiter != noDelimiter {
 		info.Delimiter = shape.delimiter
 	}
@@ -102,6 +105,7 @@ func readRows(top *head, shape *layout, o Options, tune tuning) (_ *encode.Table
 	for _, c := range columns {
 		table.Columns = append(table.Columns, c.finish(table.Rows))
 	}
+	info.Notices = append(info.Notices, doubtRepeatedHeader(top.name, table, shape.header)...)
 	return table, info, nil
 }
 

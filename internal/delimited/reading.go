@@ -167,9 +167,9 @@ func looksLikeNames(values []string) bool {
 	return false
 }
 
-// evenlySplitBy returns a rarer separator of which every row of a one-column reading holds as many, or 0.
-func (r *reading) evenlySplitBy() byte {
-	for _, b := range []byte(" :^~\x01\x1f") {
+// evenlySplitBy returns the first of some bytes of which every row of a one-column reading holds as many, or 0.
+func (r *reading) evenlySplitBy(some string) byte {
+	for _, b := range []byte(some) {
 		count := func(row sampleRow) int {
 			return bytes.Count(r.text[r.seps[row.before]+1:r.seps[row.before+1]], []byte{b})
 		}

@@ -10,8 +10,10 @@ import (
 	"hitucc/internal/fault"
 )
 
-// separators are the ones that are recognised.
-const separators = ",;\t|"
+const (
+	separators     = ",;\t|"        // are recognised
+	rareSeparators = " :^~\x01\x1f" // are only pointed out
+)
 
 // candidates returns the dialects that the file may have. If there are several, the last has no delimiter.
 func candidates(o Options, maxRowBytes int) ([]*dialect, error) {
@@ -63,7 +65,7 @@ func recognise(name string, readings []*reading, o Options) (chosen *reading, no
 		notices = append(notices, fmt.Sprintf("%s: the header on line %d names %d of %d columns; if it is a title, pass over it with --skip-rows",
 			name, first, named, chosen.rows[0].fields))
 	}
-	return chosen, notices, nil
+	return chosen, append(notices, doubtHeader(name, chosen)...), nil
 }
 
 // pickSeparator returns the reading whose separator best splits header and rows alike,
@@ -120,19 +122,4 @@ func refuseTitle(name string, chosen *reading, readings []*reading) error {
 	}
 	return fault.Inputf("%s: line %d has %s separated by %q, but line %d has %d; if a title stands above the header, "+
 		"pass over it with --skip-rows %d; or, %s", name, table.line, counted(table.fields, "field"), best.delimiter, top.line, top.fields, table.line-1, otherwise)
-}
-
-// doubtOneColumn returns a notice if a table read as one column may have more.
-func doubtOneColumn(name string, chosen *reading, readings []*reading) []string {
-	suspect := chosen.evenlySplitBy()
-	for _, r := range readings {
-		if suspect == 0 && slices.ContainsFunc(r.rows, func(row sampleRow) bool { return row.fields > 1 }) {
-			suspect = r.delimiter
-		}
-	}
-	if suspect == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("%s: read as one column, though its lines hold %q; if that separates fields, "+
-		"name it with --delimiter, and pass over any title with --skip-rows", name, suspect)}
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -125,11 +126,17 @@ func (c *content) decode(name string) error {
 	}
 	c.changed = true
 	decoded := transform.NewReader(c.Reader, unicode.BOMOverride(decoder))
-	return c.from(readerFunc(func(p []byte) (int, error) {
+	hasLines := bytes.ContainsAny(c.head, "\r\n")
+	err = c.from(readerFunc(func(p []byte) (int, error) {
 		n, err := decoded.Read(p)
 		c.replaced = c.replaced || bytes.Contains(p[:n], []byte("\uFFFD"))
 		return n, err
 	}))
+	// Other text taken for UTF-16 becomes one long line of ideographs, which would pass for a header.
+	if err == nil && name != "" && hasLines && !bytes.ContainsFunc(c.head, func(r rune) bool { return r < utf8.RuneSelf }) {
+		return fault.Inputf("%s has no separator or line end when read as %s; leave out --encoding, or name another", c.file.name, names.Quote(name))
+	}
+	return err
 }
 
 // pythonEncodings are names that people know from Python and the WHATWG list lacks.

@@ -18,7 +18,8 @@ import (
 
 const stdinPath = "-"
 
-func displayName(path string) string {
+// DisplayName returns what a message calls the input at path.
+func DisplayName(path string) string {
 	if path == stdinPath {
 		return "standard input"
 	}
@@ -50,8 +51,11 @@ func (l *loader) survey(paths []string) error {
 	l.meter.report = l.Progress
 	sized, seen := true, map[string]bool{}
 	for _, path := range paths {
+		if seen[stdinPath] && path == stdinPath {
+			return fault.Inputf("- is given twice, but standard input can be read only once")
+		}
 		if seen[filepath.Clean(path)] {
-			l.notef("%s is given more than once", displayName(path))
+			l.notef("%s is given more than once", DisplayName(path))
 		}
 		seen[filepath.Clean(path)] = true
 		if path == stdinPath {
@@ -60,10 +64,10 @@ func (l *loader) survey(paths []string) error {
 		}
 		info, err := os.Stat(path)
 		if err != nil {
-			return cannotRead(displayName(path), err)
+			return cannotRead(DisplayName(path), err)
 		}
 		if info.IsDir() {
-			return fault.Inputf("%s is a directory; name the files in it, as in %s", displayName(path), displayName(filepath.Join(path, "*")))
+			return fault.Inputf("%s is a directory; name the files in it, as in %s", DisplayName(path), DisplayName(filepath.Join(path, "*")))
 		}
 		sized = sized && info.Mode().IsRegular()
 		l.meter.total += info.Size()
@@ -97,7 +101,7 @@ type file struct {
 
 // open returns a file that stays open until the context ends.
 func (l *loader) open(ctx context.Context, path string) (*file, error) {
-	f := &file{ctx: ctx, name: displayName(path), meter: &l.meter, before: l.meter.done.Load(), stream: l.Stdin}
+	f := &file{ctx: ctx, name: DisplayName(path), meter: &l.meter, before: l.meter.done.Load(), stream: l.Stdin}
 	if path != stdinPath {
 		opened, err := os.Open(path)
 		if err != nil {

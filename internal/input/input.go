@@ -102,7 +102,7 @@ func Load(ctx context.Context, paths []string, o Options) (*Loaded, error) {
 	for _, path := range paths {
 		err := l.readFile(ctx, path)
 		if ctx.Err() != nil {
-			return nil, fault.With(fault.Incomplete, fmt.Errorf("stopped while reading %s: %w", displayName(path), context.Cause(ctx)))
+			return nil, fault.With(fault.Incomplete, fmt.Errorf("stopped while reading %s: %w", DisplayName(path), context.Cause(ctx)))
 		}
 		if err != nil {
 			return nil, err
@@ -148,7 +148,7 @@ func (l *loader) join(paths []string) error {
 		l.Exact = encode.Concat(l.parts...)
 		return nil
 	case len(paths) == 1:
-		return fault.Inputf("%s is empty", displayName(paths[0]))
+		return fault.Inputf("%s is empty", DisplayName(paths[0]))
 	default:
 		return fault.Inputf("all %d files are empty", len(paths))
 	}

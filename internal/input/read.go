@@ -87,7 +87,7 @@ func (l *loader) recognise(c *content, path string) (string, error) {
 	if err := c.decode(l.Encoding); err != nil {
 		return "", err
 	}
-	return c.textFormat(path, l.Delimiter)
+	return c.textFormat(path, l.Delimiter, l.SkipRows)
 }
 
 func (l *loader) readDelimited(ctx context.Context, c *content) (delimiter byte, err error) {

@@ -55,8 +55,12 @@ func (c *content) binaryFormat() (string, error) {
 
 // textFormat returns the format of decoded content. A delimiter, if the user
 // gave one, says that it is delimited.
-func (c *content) textFormat(path string, delimiter byte) (string, error) {
-	start := bytes.TrimSpace(c.head)
+func (c *content) textFormat(path string, delimiter byte, skipRows int) (string, error) {
+	start := c.head
+	for ; skipRows > 0 && len(start) > 0; skipRows-- {
+		_, start, _ = bytes.Cut(start, []byte("\n"))
+	}
+	start = bytes.TrimSpace(start)
 	lower := strings.ToLower(string(start[:min(len(start), 16)]))
 	switch {
 	case delimiter != 0:

@@ -72,7 +72,7 @@ func dbtFormat(s Subject) (format, error) {
 		return format{}, fault.Inputf("dbt would read the table name %s as code; give another with --table-name", names.Quote(table))
 	}
 	for _, name := range s.namesInUse() {
-		if code.MatchString(validName(name)) {
+		if code.MatchString(ValidText(name)) {
 			return format{}, fault.Inputf("dbt would read the column name %s as code; rename it or use --exclude", names.Quote(name))
 		}
 	}

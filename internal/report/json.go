@@ -129,18 +129,18 @@ func members[Object Head | Tail | Verdict](object Object, indent string) string 
 }
 
 // ValidNames returns names as JSON holds them.
-func ValidNames(all []string) []string { return spelt(all, validName) }
+func ValidNames(all []string) []string { return spelt(all, ValidText) }
 
-// validName keeps names apart that are not UTF-8, which JSON cannot hold. A
-// flag accepts the escaped form.
-func validName(name string) string {
+// ValidText keeps texts apart that are not UTF-8, which JSON cannot hold. A
+// flag accepts the escaped form of a name.
+func ValidText(name string) string {
 	if utf8.ValidString(name) {
 		return name
 	}
 	return names.Printable(name)
 }
 
-func jsonName(name string) string { return marshal(validName(name), "") }
+func jsonName(name string) string { return marshal(ValidText(name), "") }
 
 func marshal[Value Head | Tail | Verdict | string](value Value, indent string) string {
 	var raw bytes.Buffer

@@ -65,7 +65,7 @@ func constantLabel(o *job.Outcome) string {
 func (s Subject) describe(o *job.Outcome) string {
 	name := Plural(len(s.Sources), "file")
 	if len(s.Sources) == 1 {
-		name = displayName(s.Sources[0].Path)
+		name = input.DisplayName(s.Sources[0].Path)
 	}
 	line := name + ": " + Plural(s.Table.Rows, "row")
 	if s.Request.DistinctRows {
@@ -79,13 +79,6 @@ func (s Subject) describe(o *job.Outcome) string {
 		line += ", " + describeFormat(s.Sources[0])
 	}
 	return line
-}
-
-func displayName(path string) string {
-	if path == "-" {
-		return "standard input"
-	}
-	return names.Printable(path)
 }
 
 func describeFormat(source input.Source) string {
@@ -138,6 +131,9 @@ func (s Subject) whyNone(o *job.Outcome) []string {
 	if d == nil {
 		return []string{"0 minimal keys" + s.bounds(o)}
 	}
+	if inUse := cmp.Or(len(o.Choice.Use), len(o.Table.Columns)); len(o.Folded.Forbidden) == inUse {
+		return []string{"0 minimal keys: every column in use holds a null, which --nulls forbid rules out"}
+	}
 	scope := "every column"
 	if o.Choice.Use != nil || len(o.Folded.Forbidden) > 0 {
 		scope += " in use"
@@ -168,7 +164,7 @@ func (s Subject) PlaceOf(row int) string {
 	if len(origins.Files) == 1 {
 		return fmt.Sprintf("%s %d", unit, line)
 	}
-	return fmt.Sprintf("%s %d of %s", unit, line, displayName(origins.Files[file]))
+	return fmt.Sprintf("%s %d of %s", unit, line, input.DisplayName(origins.Files[file]))
 }
 
 // some lists columns as a flag would take them, unless they are too many to read.

@@ -157,6 +157,10 @@ func (r *Reader) Table() (*encode.Table, []string, error) {
 		}
 		r.table.Columns = append(r.table.Columns, column)
 	}
+	if r.table.Rows == 1 && r.object.nested != nil {
+		r.notices = append(r.notices, r.table.Origins.Files[0]+" is one JSON object, which makes one row; "+
+			"if it wraps the rows, write them one a line, as with jq -c '.rows[]'")
+	}
 	table := r.table
 	return &table, r.notices, nil
 }
