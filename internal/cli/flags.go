@@ -97,6 +97,8 @@ func (o *options) check() error {
 		return fault.Inputf("--count prints a number, which the format %s cannot hold; drop it, or use --format text", format)
 	case o.tableName != "" && !declares:
 		return fault.Inputf("--table-name is for the formats sql, dbt and metanome; choose one with --format")
+	case o.statsPath == "-" && command.IsStdout(o.output.Path):
+		return fault.Inputf("--stats - would mix the statistics with the result; name a file for one of the two")
 	case o.checkpoint.Interval > 0 && o.checkpoint.Dir == "":
 		return fault.Inputf("--checkpoint-interval needs --checkpoint DIR")
 	}

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hitucc/internal/fault"
+	"hitucc/internal/names"
 	"hitucc/internal/outfile"
 )
 
@@ -21,14 +23,17 @@ type Output struct {
 	chosen  string
 }
 
-// Flags returns -o and --format. The first format is the default; with fewer
-// than two there is no --format.
+// Flags returns -o and --format. The first format is the default.
 func (o *Output) Flags(formats ...string) []cli.Flag {
 	o.formats = formats
 	path := Path("output", "write the result to `FILE`, not to standard output", &o.Path)
 	path.Aliases = []string{"o"}
-	if len(formats) < 2 {
-		return Section("Output", path)
+	set := path.Action
+	path.Action = func(c *cli.Context, text string) error {
+		if err := set(c, text); err != nil || c.IsSet("format") {
+			return err
+		}
+		return o.checkExtension()
 	}
 	usage := "the result's `FORMAT`: " + strings.Join(formats, ", ") + " (default: by the extension of -o, else " + formats[0] + ")"
 	return Section("Output", path, Choice("format", usage, &o.chosen, formats...))
@@ -40,16 +45,29 @@ var otherExtensions = map[string]string{"htm": "html", "ndjson": "jsonl", "yml":
 // Format returns the format given by --format, or else by the extension of -o,
 // or else the default.
 func (o *Output) Format() string {
-	if o.chosen != "" || len(o.formats) == 0 {
+	if o.chosen != "" {
 		return o.chosen
 	}
-	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(o.Path), "."))
-	for _, format := range []string{extension, otherExtensions[extension]} {
-		if slices.Contains(o.formats, format) {
-			return format
-		}
+	if slices.Contains(o.formats, o.named()) {
+		return o.named()
 	}
 	return o.formats[0]
+}
+
+// named returns the format that the extension of -o names, be there such a one or not.
+func (o *Output) named() string {
+	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(o.Path), "."))
+	return cmp.Or(otherExtensions[extension], extension)
+}
+
+// checkExtension refuses a name under which the default format would be opened
+// as something else. A browser would run the markup in a table's values.
+func (o *Output) checkExtension() error {
+	if slices.Contains(o.formats, o.named()) || !slices.Contains([]string{"html", "xlsx", "parquet", "gz", "zst"}, o.named()) {
+		return nil
+	}
+	return fault.Inputf("-o %s: this command does not write %s files; choose another name, or a format with --format: %s",
+		names.Quote(o.Path), filepath.Ext(o.Path), strings.Join(o.formats, ", "))
 }
 
 // IsStdout reports whether the path of an output means standard output.

@@ -4,6 +4,7 @@ package outfile
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/google/renameio/v2"
 )
@@ -25,10 +27,11 @@ func Write(path string, write func(io.Writer) error) error {
 }
 
 // WriteQuick is Write for content that can be computed again. It waits for the
-// disk only if there is an old file that a power cut could take with it.
+// disk only if there is an old file that a power cut could take with it, so a
+// new file may be empty or short after one.
 func WriteQuick(path string, write func(io.Writer) error) error {
 	return writeAndCommit(path, write, func(file *renameio.PendingFile) error {
-		if _, err := os.Lstat(path); err == nil {
+		if _, err := os.Lstat(path); err == nil { // also a link, whose target may lie elsewhere
 			return file.CloseAtomicallyReplace()
 		}
 		if err := file.Close(); err != nil {
@@ -113,9 +116,33 @@ var pending struct {
 	names map[string]bool
 }
 
+// follow returns the file that path leads to, which need not exist yet.
+func follow(path string) (string, error) {
+	const mostLinks = 40 // as in Linux
+	for range mostLinks {
+		directory, name := filepath.Split(path)
+		directory, err := filepath.EvalSymlinks(cmp.Or(directory, "."))
+		if err != nil {
+			return "", err
+		}
+		path = filepath.Join(directory, name)
+		if info, _ := os.Lstat(path); info == nil || info.Mode()&fs.ModeSymlink == 0 {
+			return path, nil
+		}
+		if path, err = os.Readlink(path); err != nil {
+			return "", err
+		}
+		if !filepath.IsAbs(path) {
+			path = directory + "/" + path // not cleaned, since ".." may follow a link
+		}
+	}
+	return "", syscall.ELOOP
+}
+
 func begin(path string) (*renameio.PendingFile, error) {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+	path, err := follow(path)
+	if err != nil {
+		return nil, err
 	}
 	pending.Lock()
 	defer pending.Unlock()

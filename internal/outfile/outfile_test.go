@@ -116,3 +116,13 @@ func TestCheck(t *testing.T) {
 		}
 	}
 }
+
+func TestALinkToNoFileYetIsFollowed(t *testing.T) {
+	link, target := filepath.Join(t.TempDir(), "latest"), filepath.Join(t.TempDir(), "keys")
+	relative, err := filepath.Rel(filepath.Dir(link), target)
+	must(t, err)
+	must(t, os.Symlink(relative, link))
+	must(t, WriteQuick(link, text("new")))
+	expect(t, target, "new", 0)
+	expect(t, link, "new", 0)
+}

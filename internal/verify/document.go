@@ -126,7 +126,7 @@ func (d describer) group(rows []uint32, columns []int) group {
 	g := group{Values: make([]*string, len(columns)), sample: d.sample(rows)}
 	for i, position := range columns {
 		if column := d.table.Column(position); !column.IsNull(int(rows[0])) {
-			g.Values[i] = new(string(column.Value(int(rows[0]))))
+			g.Values[i] = new(report.ValidText(string(column.Value(int(rows[0])))))
 		}
 	}
 	return g
@@ -148,7 +148,7 @@ func placeOf(t *encode.Table, row uint32) place {
 func namesOf(t *encode.Table, positions []int) []string {
 	list := make([]string, len(positions))
 	for i, position := range positions {
-		list[i] = t.Names[position]
+		list[i] = report.ValidText(t.Names[position])
 	}
 	return list
 }

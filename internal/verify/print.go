@@ -51,7 +51,7 @@ func (p *printer) check(c check, rows int) {
 		fmt.Fprintf(p, "does not hold; %d of %s must be removed\n", c.Remove, count(rows, "row"))
 	}
 	if c.Nulls != nil {
-		fmt.Fprintf(p, "  null in %s: %s\n", strings.Join(c.Nulls.printable(), " or "), p.rows(c.Nulls.sample))
+		fmt.Fprintf(p, "  null in %s: %s\n", names.Printable(strings.Join(c.Nulls.Columns, " or ")), p.rows(c.Nulls.sample))
 	}
 	for _, g := range c.Groups {
 		if len(g.Variants) == 0 {
@@ -69,14 +69,6 @@ func (p *printer) check(c check, rows int) {
 	if len(c.Groups) < c.GroupCount {
 		fmt.Fprintf(p, "  %d of %s shown; hitucc verify --violations FILE writes all %s\n", len(c.Groups), count(c.GroupCount, "group"), count(c.Offending, "offending row"))
 	}
-}
-
-func (n *nulls) printable() []string {
-	list := make([]string, len(n.Columns))
-	for i, name := range n.Columns {
-		list[i] = names.Printable(name)
-	}
-	return list
 }
 
 func assignments(columns []string, values []*string) string {
