@@ -78,35 +78,60 @@ checkpoint=hitucc-$job.checkpoint
 if given checkpoint; then checkpoint=$value; else flags+=(--checkpoint "$checkpoint"); fi
 
 # The time left is [[days-]hours:]minutes:seconds, or a word if there is no limit.
+last_call=
 left=$(squeue --noheader --jobs="$job" --format=%L)
 if [[ $left =~ ^(([0-9]+)-)?(([0-9]+):)?([0-9]+):([0-9]+)$ ]] && ! given time-limit; then
 	part=("${BASH_REMATCH[@]}")
 	left=$((((10#0${part[2]} * 24 + 10#0${part[4]}) * 60 + 10#${part[5]}) * 60 + 10#${part[6]}))
-	limit=$((left - ${HITUCC_MARGIN:-$((left / 20 + 20))}))
+	margin=${HITUCC_MARGIN:-$((left / 20 + 20))}
+	limit=$((left - margin))
+	last_call=$((left - (margin < left ? margin : left) / 4))
 	flags+=(--time-limit "$((limit > 1 ? limit : 1))s")
 fi
 
 restarts=${SLURM_RESTART_COUNT:-0}
 say "run $((restarts + 1)) of job $job: ${launcher[*]} $program ${flags[*]-} $*"
 
+has_checkpoint() { [[ $(ls "$checkpoint" 2>/dev/null) ]]; }
+requeue() { ((restarts < ${HITUCC_REQUEUES:-20})) && say "$1; requeuing" && scontrol requeue "$job"; }
+
 # The launcher runs in the background so that the shell can act on signals.
 # SIGTERM means scancel or pre-emption; SLURM then decides about requeuing.
-cancelled=
+cancelled= overdue=
 "${launcher[@]}" "$program" ${flags[@]+"${flags[@]}"} "$@" &
 child=$!
 trap 'interrupted=yes; kill -USR1 "$child"' USR1
 trap 'interrupted=yes cancelled=yes' TERM
+
+# One rank can take longer to write the keys so far than all took to find them,
+# and a job that SLURM ends at the wall time is not requeued.
+if [[ $last_call ]]; then
+	trap 'interrupted=yes overdue=yes' ALRM
+	(
+		trap 'kill $!; exit' TERM
+		trap '' USR1
+		sleep "$last_call" &
+		wait $! && kill -ALRM $$
+	) >/dev/null 2>&1 &
+	alarm=$!
+	trap 'kill "$alarm" 2>/dev/null' EXIT
+fi
+
 interrupted=yes
 while [[ $interrupted ]]; do
 	interrupted=
 	wait "$child"
 	status=$?
+	if [[ $overdue && ! $cancelled ]] && has_checkpoint && requeue "no time is left to write the keys"; then
+		exit 3
+	fi
+	overdue=
 done
 
 if [[ $status == 3 && ! $cancelled ]]; then
-	if [[ ! $(ls "$checkpoint" 2>/dev/null) ]]; then
+	if ! has_checkpoint; then
 		say "the time ran out before there was work to save: ask for more with --time"
-	elif ((restarts < ${HITUCC_REQUEUES:-20})) && say "stopped early; requeuing" && scontrol requeue "$job"; then
+	elif requeue "stopped early"; then
 		exit 3
 	else
 		say "not requeued. To go on, submit the job again with --checkpoint $checkpoint"
