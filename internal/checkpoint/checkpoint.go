@@ -63,11 +63,13 @@ type State struct {
 // Path returns the checkpoint file in a directory.
 func Path(dir string) string { return filepath.Join(dir, fileName) }
 
-// Prepare makes the directory, and finds out now if saving there would fail.
+// Prepare makes the directory, clears it of unfinished saves, and finds out now
+// if saving there would fail.
 func Prepare(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return fault.Inputf("cannot make the checkpoint directory: %w; give --checkpoint one that you may write to", err)
 	}
+	outfile.Sweep(Path(dir))
 	return outfile.Check(Path(dir))
 }
 

@@ -14,6 +14,7 @@ import (
 	"hitucc/internal/fault"
 	"hitucc/internal/input"
 	"hitucc/internal/job"
+	"hitucc/internal/outfile"
 	"hitucc/internal/page"
 	"hitucc/internal/report"
 	"hitucc/rank"
@@ -45,6 +46,9 @@ func (s *search) run(c *cli.Context) (err error) {
 	}
 	if err := s.env.CheckOutputs(s.tables, s.output.Path, s.statsPath); err != nil {
 		return err
+	}
+	if s.env.IsRoot() && s.checkpoint.Dir != "" && !command.IsStdout(s.output.Path) {
+		outfile.Sweep(s.output.Path) // the run that this one resumes may have been killed while writing
 	}
 	if s.request.Unsorted && !s.count && j.Tolerance == nil && s.output.Format() != page.Format {
 		err = s.findWhileWriting(c.Context, j)

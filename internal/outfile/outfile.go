@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -163,6 +164,22 @@ func discard(file *renameio.PendingFile) {
 	defer pending.Unlock()
 	delete(pending.names, file.Name())
 	_ = file.Cleanup() // the file is in place, or an earlier error matters more
+}
+
+// Sweep removes the temporary files that killed processes left while they wrote
+// to path. No other process may be writing to it.
+func Sweep(path string) {
+	if target, err := follow(path); err == nil {
+		path = target
+	}
+	// The suffix is a random 63-bit number, too long to be a user's date or count.
+	leftover := regexp.MustCompile(`^[0-9]{15,19}$`)
+	entries, _ := os.ReadDir(filepath.Dir(path)) // a leftover only wastes room
+	for _, entry := range entries {
+		if suffix, ok := strings.CutPrefix(entry.Name(), "."+filepath.Base(path)); ok && leftover.MatchString(suffix) {
+			_ = os.Remove(filepath.Join(filepath.Dir(path), entry.Name()))
+		}
+	}
 }
 
 // Abandon removes the temporary files of all unfinished writes, for a process

@@ -126,3 +126,27 @@ func TestALinkToNoFileYetIsFollowed(t *testing.T) {
 	expect(t, target, "new", 0)
 	expect(t, link, "new", 0)
 }
+
+func TestSweepRemovesOnlyTheLeftoversOfItsFile(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "keys.txt")
+	unfinished, err := begin(path)
+	must(t, err)
+	defer discard(unfinished)
+	// One random suffix in a hundred thousand is too short to be swept.
+	leftover := (unfinished.Name() + "000000000000000")[:len(path)+1+15]
+	must(t, os.Rename(unfinished.Name(), leftover))
+	others := []string{"keys.txt", ".keys.txt", ".keys.txt20240131", ".keys.txt.swp", ".other.txt2590031861317840066"}
+	for _, name := range others {
+		must(t, os.WriteFile(filepath.Join(dir, name), nil, 0o666))
+	}
+
+	Sweep(path)
+	if _, err := os.Stat(leftover); err == nil {
+		t.Errorf("%s is still there", leftover)
+	}
+	for _, name := range others {
+		_, err := os.Stat(filepath.Join(dir, name))
+		must(t, err)
+	}
+}
