@@ -53,7 +53,7 @@ type variant struct {
 
 // comparison is the plan and the results of bench compare.
 type comparison struct {
-	*session
+	*benchmark
 	variants    []variant // the default first
 	peer        template  // nil for none
 	peerTimeout time.Duration
@@ -78,7 +78,7 @@ func compareCommand() *cli.Command {
 		Name:      "compare",
 		Usage:     "time hitucc, its variants and a peer on tables",
 		ArgsUsage: "[TABLE or FOLDER]...",
-		Flags: append(sessionFlags("build/compare"),
+		Flags: append(benchmarkFlags("build/compare"),
 			&cli.StringFlag{Name: "peer", Usage: "the peer's command `TEMPLATE`, with {table} and, unless it prints its keys, {out}"},
 			&cli.DurationFlag{Name: "peer-timeout", Usage: "stop a run of the peer that takes longer than this"},
 			&cli.StringSliceFlag{Name: "variant", Usage: "also time one of " + known + ", or `NAME=TEMPLATE` with {hitucc}; repeatable"},
@@ -87,12 +87,12 @@ func compareCommand() *cli.Command {
 			&cli.BoolFlag{Name: "tenfold", Usage: "also time each table with ten times the rows"},
 		),
 		Action: func(c *cli.Context) error {
-			return inSession(c, func(s *session) error { return compare(c, s) })
+			return inBenchmark(c, func(s *benchmark) error { return compare(c, s) })
 		},
 	}
 }
 
-func compare(flags *cli.Context, s *session) error {
+func compare(flags *cli.Context, s *benchmark) error {
 	c, err := planComparison(flags, s)
 	if err != nil {
 		return err
@@ -118,8 +118,8 @@ func compare(flags *cli.Context, s *session) error {
 	return c.report().write(s, flags.App.Writer, nil)
 }
 
-func planComparison(flags *cli.Context, s *session) (*comparison, error) {
-	c := &comparison{session: s, forms: []form{asGiven}, phases: flags.Bool("phases"), peerTimeout: flags.Duration("peer-timeout")}
+func planComparison(flags *cli.Context, s *benchmark) (*comparison, error) {
+	c := &comparison{benchmark: s, forms: []form{asGiven}, phases: flags.Bool("phases"), peerTimeout: flags.Duration("peer-timeout")}
 	ending := s.resultFlags()
 	if c.phases {
 		ending = append(ending, "--stats", "{stats}")

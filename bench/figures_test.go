@@ -13,7 +13,7 @@ import (
 
 // written returns the folder of a report.
 func written(t *testing.T, r *report) string {
-	s := &session{out: t.TempDir()}
+	s := &benchmark{out: t.TempDir()}
 	must(t, r.write(s, new(strings.Builder), nil))
 	return s.out
 }

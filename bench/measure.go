@@ -56,7 +56,7 @@ func (t *trial) peakMB() float64 {
 
 // alternate runs the trials in turn, round after round, so that a change in
 // the machine's load falls on all alike.
-func (s *session) alternate(trials []*trial) error {
+func (s *benchmark) alternate(trials []*trial) error {
 	for round := range s.runs {
 		for _, t := range trials {
 			if t.timedOut || round > 0 && s.long > 0 && t.median().seconds > s.long.Seconds() {
@@ -93,12 +93,12 @@ func agree(trials []*trial) error {
 	return nil
 }
 
-func (s *session) measure(t *trial) (run, error) {
+func (s *benchmark) measure(t *trial) (run, error) {
 	dir, err := os.MkdirTemp(s.scratch, "run-")
 	if err != nil {
 		return run{}, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }() // the session tries again
+	defer func() { _ = os.RemoveAll(dir) }() // the benchmark tries again
 	out, stats := filepath.Join(dir, "keys"), filepath.Join(dir, "stats.json")
 	words := t.command.fill(append([]string{"{hitucc}", s.program, "{table}", t.table, "{out}", out, "{stats}", stats}, t.values...)...)
 	stdout := out

@@ -41,7 +41,7 @@ type sheet struct {
 func (r *report) add(s sheet, charts ...chart) { r.sections = append(r.sections, section{s, charts}) }
 
 // write writes all files, and report.md to w as well. If the benchmark ended early, failure says why.
-func (r *report) write(s *session, w io.Writer, failure error) error {
+func (r *report) write(s *benchmark, w io.Writer, failure error) error {
 	var text strings.Builder
 	fmt.Fprintf(&text, "# %s\n\n", r.title)
 	if failure != nil {

@@ -23,7 +23,7 @@ const (
 
 // sweep is the plan of bench scaling.
 type sweep struct {
-	*session
+	*benchmark
 	launcher  template
 	flags     template
 	ranks     []int // ascending
@@ -51,7 +51,7 @@ func scalingCommand() *cli.Command {
 		Name:      "scaling",
 		Usage:     "time hitucc over rank counts, locally or through SLURM",
 		ArgsUsage: "[TABLE]",
-		Flags: append(sessionFlags("build/scaling"),
+		Flags: append(benchmarkFlags("build/scaling"),
 			&cli.StringFlag{Name: "ranks", Value: "1,2,4", Usage: "the `LIST` of rank counts"},
 			&cli.IntFlag{Name: "threads", Value: 1, Usage: "threads of each rank"},
 			&cli.StringFlag{Name: "launcher", Usage: "the `TEMPLATE` that starts {ranks} ranks of {threads} threads", DefaultText: "srun in a SLURM job, else mpirun"},
@@ -61,12 +61,12 @@ func scalingCommand() *cli.Command {
 			&cli.Float64Flag{Name: "bandwidth", Value: 1000, Usage: "`MB` a second that the projection assumes a rank can move"},
 		),
 		Action: func(c *cli.Context) error {
-			return inSession(c, func(s *session) error { return scale(c, s) })
+			return inBenchmark(c, func(s *benchmark) error { return scale(c, s) })
 		},
 	}
 }
 
-func scale(flags *cli.Context, s *session) error {
+func scale(flags *cli.Context, s *benchmark) error {
 	w, err := planSweep(flags, s)
 	if err != nil {
 		return err
@@ -102,8 +102,8 @@ func scale(flags *cli.Context, s *session) error {
 	return errors.Join(err, w.report.write(s, flags.App.Writer, err))
 }
 
-func planSweep(flags *cli.Context, s *session) (*sweep, error) {
-	w := &sweep{session: s, threads: flags.Int("threads"), bandwidth: 1e6 * flags.Float64("bandwidth")}
+func planSweep(flags *cli.Context, s *benchmark) (*sweep, error) {
+	w := &sweep{benchmark: s, threads: flags.Int("threads"), bandwidth: 1e6 * flags.Float64("bandwidth")}
 	if w.threads < 1 || w.bandwidth <= 0 {
 		return nil, fault.Inputf("--threads and --bandwidth must be above 0")
 	}

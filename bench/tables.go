@@ -65,7 +65,7 @@ func fileSource(path string) source {
 
 // plainFile returns the path of the table without zstd compression, and leaves
 // it in the page cache, so that the first command pays no more than the others.
-func (s *session) plainFile(from source) (string, error) {
+func (s *benchmark) plainFile(from source) (string, error) {
 	path := filepath.Join(s.scratch, "table.csv")
 	switch {
 	case from.recipe != nil:
@@ -110,7 +110,7 @@ func writeCSV(path string, all records) error {
 }
 
 // rewrite writes another form of a table to a scratch file of the given name, and returns its path.
-func (s *session) rewrite(path, name string, form func(*encode.Table) records) (string, error) {
+func (s *benchmark) rewrite(path, name string, form func(*encode.Table) records) (string, error) {
 	loaded, err := input.Load(s.ctx, []string{path}, input.Options{})
 	if err != nil {
 		return "", err

@@ -14,8 +14,8 @@ import (
 	"hitucc/internal/fault"
 )
 
-// A session is one benchmark: its common flags and its folders.
-type session struct {
+// A benchmark is one use of the tool: its common flags and its folders.
+type benchmark struct {
 	ctx     context.Context
 	log     io.Writer
 	program string
@@ -29,7 +29,7 @@ type session struct {
 	rows    int // of the tallest generated table
 }
 
-func sessionFlags(out string) []cli.Flag {
+func benchmarkFlags(out string) []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "program", Value: "./hitucc", Usage: "the hitucc to time"},
 		&cli.StringFlag{Name: "out", Value: out, Usage: "the `FOLDER` for the report"},
@@ -41,9 +41,9 @@ func sessionFlags(out string) []cli.Flag {
 	}
 }
 
-// inSession runs a benchmark, and removes its scratch files afterwards.
-func inSession(c *cli.Context, benchmark func(*session) error) error {
-	s := &session{
+// inBenchmark runs a benchmark, and removes its scratch files afterwards.
+func inBenchmark(c *cli.Context, run func(*benchmark) error) error {
+	s := &benchmark{
 		ctx: c.Context, log: c.App.ErrWriter, runs: c.Int("runs"), long: c.Duration("long"),
 		timeout: c.Duration("timeout"), count: c.Bool("count"), rows: c.Int("rows"),
 	}
@@ -64,13 +64,13 @@ func inSession(c *cli.Context, benchmark func(*session) error) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(s.scratch) }() // what is left is in plain sight, beside the report
-	return benchmark(s)
+	return run(s)
 }
 
-func (s *session) logf(format string, args ...any) { fmt.Fprintf(s.log, format+"\n", args...) }
+func (s *benchmark) logf(format string, args ...any) { fmt.Fprintf(s.log, format+"\n", args...) }
 
 // resultFlags make hitucc write its result to {out}.
-func (s *session) resultFlags() template {
+func (s *benchmark) resultFlags() template {
 	if s.count {
 		return template{"--quiet", "--count", "-o", "{out}"}
 	}
