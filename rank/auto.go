@@ -126,7 +126,7 @@ func (l *leader) reviewStrategy() {
 	}
 	if a.spent < a.pairs/trialShare {
 		a.review = a.pairs / trialShare
-	} else if !l.checksEndWithin(a.pairs) {
+	} else if !l.checksEndWithin(a.pairs) && l.ctx.Err() == nil {
 		l.takePairs()
 	}
 }
@@ -140,7 +140,7 @@ func (l *leader) checksEndWithin(limit time.Duration) bool {
 	deadline := time.Now().Add(limit / surveyShare)
 	survey := phase2.Round{
 		Sets: l.sets, MaxSize: l.size, Tasks: []phase2.Task{phase2.Root(l.sets.Columns)},
-		Pause: func() bool { return candidates.Load() >= most || time.Until(deadline) <= 0 },
+		Pause: func() bool { return candidates.Load() >= most || time.Until(deadline) <= 0 || l.ctx.Err() != nil },
 	}
 	if l.round != nil && len(l.round.tasks) > 0 {
 		survey.Tasks = l.round.tasks

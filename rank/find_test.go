@@ -228,6 +228,21 @@ func TestStreamErrorEndsAllRanks(t *testing.T) {
 	}
 }
 
+// Forty pairs of twins make one folded key stand for 2^40 keys.
+func TestAStopEndsAnEndlessStream(t *testing.T) {
+	rows := [][]string{slices.Repeat([]string{"0"}, 80)}
+	for c := range 40 {
+		rows = append(rows, slices.Clone(rows[0]))
+		rows[c+1][2*c], rows[c+1][2*c+1] = "1", "1"
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	s := setting{ranks: 2, job: job.Job{Strategy: job.Pairs, Stream: func([][]int) error { cancel(); return nil }}}
+	if o, err := s.try(ctx, tableOf(rows, 80), encode.Choice{}); err != nil || o.Complete {
+		t.Errorf("got %+v, %v; want an incomplete result", o, err)
+	}
+}
+
 func TestDuplicatesAreDescribed(t *testing.T) {
 	rows := [][]string{{"a", "1", "p"}, {"b", "2", "q"}, {"b", "2", "q"}, {"a", "1", "r"}}
 	for _, c := range []struct {

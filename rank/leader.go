@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"hitucc/encode"
 	"hitucc/internal/cputime"
@@ -44,6 +45,8 @@ type leader struct {
 
 	mu  sync.Mutex // lets one worker at a time call job.Stream
 	err error
+	// unlisted says that a stop came in the middle of streaming what one folded key stands for.
+	unlisted atomic.Bool
 }
 
 // sampleSeed is fixed, so that runs can be repeated. No result depends on it.
@@ -156,10 +159,10 @@ func (l *leader) decide() step {
 	if l.err != nil || l.final {
 		return step{}
 	}
-	l.stop = l.stop || l.ctx.Err() != nil
-	if !l.stop {
+	if !l.stop && l.ctx.Err() == nil {
 		l.reviewStrategy()
 	}
+	l.stop = l.stop || l.ctx.Err() != nil
 	next := l.nextStep()
 	if next.Action != finish && (l.stop || l.save || l.saver.due()) {
 		l.save = false

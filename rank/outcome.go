@@ -25,7 +25,7 @@ func (l *leader) conclude(ranks []job.RankStats) (*job.Outcome, error) {
 	l.proved.close()
 	o := &job.Outcome{
 		Table: l.table, Choice: l.choice, Folded: l.folded,
-		Strategy: l.strategy, Complete: l.final,
+		Strategy: l.strategy, Complete: l.final && !l.unlisted.Load(),
 		Tally: l.round.tally, Keys: l.round.store, Tolerance: l.problem.Tolerance,
 		Stats: job.Stats{
 			Version: job.StatsVersion, Strategy: l.strategy, Batches: l.batches, Rounds: l.rounds,

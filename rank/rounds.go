@@ -123,7 +123,13 @@ func (l *leader) stream(chunk []uint64) {
 		keys, positions = keys[:0], positions[:0]
 	}
 	for folded := range slices.Chunk(chunk, l.sets.Words) {
+		listed := 0
 		l.problem.Shape.Expand(folded, func(key []int) bool {
+			// Twins can make one folded key stand for more keys than any disk holds.
+			if listed++; listed > streamBatch && l.ctx.Err() != nil {
+				l.unlisted.Store(true)
+				return false
+			}
 			positions = append(positions, key...)
 			if keys = append(keys, positions[len(positions)-len(key):]); len(keys) == streamBatch {
 				flush()
