@@ -13,6 +13,7 @@ import (
 	"hitucc/internal/fault"
 	"hitucc/internal/names"
 	"hitucc/internal/outfile"
+	"hitucc/internal/prepared"
 )
 
 // Output is where a command's result goes, and in which format.
@@ -74,15 +75,15 @@ func (o *Output) checkExtension() error {
 func IsStdout(path string) bool { return path == "" || path == "-" }
 
 // CheckOutputs refuses outputs that cannot be written, that are among the
-// inputs, or that are one file twice. It is collective, and meant to precede
-// the work. Empty paths are skipped.
+// inputs, that hold a table's history, or that are one file twice. It is
+// collective, and meant to precede the work. Empty paths are skipped.
 func (e *Env) CheckOutputs(inputs []string, outputs ...string) error {
 	return e.OnRoot(func() error {
 		for i, path := range outputs {
 			if IsStdout(path) {
 				continue
 			}
-			if err := outfile.Check(path, inputs...); err != nil {
+			if err := cmp.Or(outfile.Check(path, inputs...), prepared.KeepHistory(path)); err != nil {
 				return err
 			}
 			if slices.ContainsFunc(outputs[:i], func(other string) bool { return outfile.Same(path, other) }) {

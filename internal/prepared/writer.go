@@ -73,6 +73,26 @@ func Lock(path string) (*os.File, error) {
 	return nil, fmt.Errorf("cannot lock %s: %w; keep it on a file system that supports flock", name, err)
 }
 
+// KeepHistory returns an error if replacing the file at a path would lose a
+// history: if it is a prepared table, and not known to have just one version.
+func KeepHistory(path string) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil // its owner has made it unreadable, as no history is
+	}
+	defer func() { _ = file.Close() }() // only read
+	if _, err := readHeader(file); errors.Is(err, errForeign) {
+		return nil
+	}
+	if f, err := Open(file, path); err == nil && len(f.Versions) == 1 && f.Whole() == nil {
+		return nil
+	}
+	return fault.Inputf("%s is a prepared table whose history would be lost; add to it with hitucc update, choose another name, or remove it first", names.Printable(path))
+}
+
 // stillAt reports whether no other file has taken the place of an open one.
 func stillAt(file *os.File, path string) bool {
 	opened, err := file.Stat()

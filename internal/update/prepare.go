@@ -113,14 +113,7 @@ func lockReplaced(path string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	head := make([]byte, len(prepared.Signature))
-	if _, err := file.ReadAt(head, 0); err != nil || string(head) != prepared.Signature {
-		return file, nil
-	}
-	if f, err := prepared.Open(file, path); err != nil || len(f.Versions) > 1 || f.Whole() != nil {
-		return file, fault.Inputf("%s is a prepared table whose history would be lost; add to it with hitucc update, choose another name, or remove it first", path)
-	}
-	return file, nil
+	return file, prepared.KeepHistory(path) // an update may have ended just before the lock
 }
 
 func (p *preparation) read(ctx context.Context, paths []string) (task problem, err error) {
