@@ -100,9 +100,8 @@ func (s *search) load(ctx context.Context, o input.Options) (*input.Loaded, erro
 	if err != nil {
 		return nil, err
 	}
-	s.subject = report.Subject{Version: s.env.Version, Request: s.request, Sources: loaded.Sources, Table: loaded.Table,
+	s.subject = report.Subject{Version: s.env.Version, Request: s.request.Applied(loaded), Sources: loaded.Sources, Table: loaded.Table,
 		TableName: s.tableName, ToTerminal: command.IsStdout(s.output.Path)}
-	s.subject.Request.Nulls = loaded.NullRule(s.request.Nulls)
 	if format != page.Format {
 		s.writer, err = report.NewWriter(format, s.subject)
 	}

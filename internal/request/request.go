@@ -74,6 +74,17 @@ func (r Request) Job(load Loader) (job.Job, error) {
 	return j, nil
 }
 
+// Applied returns the request with the rules that the table was read under,
+// some of which a prepared table may have brought.
+func (r Request) Applied(loaded *input.Loaded) Request {
+	text := loaded.Rules.Text
+	r.Nulls, r.Input.Trim, r.Input.IgnoreCase = loaded.NullRule(r.Nulls), text.Trim, text.IgnoreCase
+	if !text.Equal(r.Input.Rules(loaded.Rules.Format)) {
+		r.Input.Nulls = text.Nulls
+	}
+	return r
+}
+
 // toCode returns the positions that must be read, or nil for all. As it runs
 // on the header, a wrong name is refused before the rows are read.
 func (r Request) toCode(all []string) ([]int, error) {

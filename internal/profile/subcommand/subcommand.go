@@ -154,8 +154,7 @@ func (p *profiler) load(ctx context.Context, o input.Options) (*input.Loaded, er
 	o.Hash = p.output.Format() != report.Text
 	loaded, err := p.env.Load(ctx, p.tables, o)
 	if err == nil {
-		p.subject.Version, p.subject.Request, p.subject.Sources, p.subject.Table = p.env.Version, p.request, loaded.Sources, loaded.Table
-		p.subject.Request.Nulls = loaded.NullRule(p.request.Nulls)
+		p.subject.Version, p.subject.Request, p.subject.Sources, p.subject.Table = p.env.Version, p.request.Applied(loaded), loaded.Sources, loaded.Table
 	}
 	return loaded, err
 }
