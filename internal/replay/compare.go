@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"hitucc/internal/names"
@@ -71,6 +72,13 @@ func figureDifferences(then, now *result, sameExcess bool) (lines []string) {
 	}
 	if !sameExcess {
 		lines = append(lines, "keys differ: they are the same, but with other numbers of rows to remove")
+	}
+	if !reflect.DeepEqual(then.DistinctRows, now.DistinctRows) || !reflect.DeepEqual(then.ToleranceRows, now.ToleranceRows) {
+		lines = append(lines, "keys differ: they are the same, but for another number of distinct or tolerated rows")
+	}
+	// Another release may word its reasons otherwise.
+	if then.ProgramVersion == now.ProgramVersion && !reflect.DeepEqual(then.Ranking, now.Ranking) {
+		lines = append(lines, "keys differ: they are the same, but ranked for other reasons")
 	}
 	if then.DuplicateRows != now.DuplicateRows {
 		lines = append(lines, fmt.Sprintf("keys differ: %s then, %d now", report.Plural(then.DuplicateRows, "duplicate row"), now.DuplicateRows))

@@ -163,6 +163,7 @@ func (r *replay) differences(write func(io.Writer) error) (inputs, keys []string
 	if err := cmp.Or(<-written, err); err != nil {
 		return nil, nil, err
 	}
+	now.ProgramVersion = r.env.Version // it was written under the recorded one, so that the bytes could match
 	return inputDifferences(then, now), keyDifferences(then, now, v), nil
 }
 
