@@ -57,3 +57,14 @@ func TestNullsAndCommonestValues(t *testing.T) {
 		t.Errorf("a long value became %q", long)
 	}
 }
+
+func TestJSONKeepsValuesApartThatAreNotUTF8(t *testing.T) {
+	r := Report{Columns: []Column{columnOf("\xe8|\xe9")}}
+	var out strings.Builder
+	if err := r.WriteJSON(&out); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(out.String(), `"\\xe8"`) || !strings.Contains(out.String(), `"\\xe9"`) || r.Columns[0].Commonest[0].Text != "\xe8" {
+		t.Errorf("got %s, and the report holds %q", out.String(), r.Columns[0].Commonest[0].Text)
+	}
+}

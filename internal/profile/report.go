@@ -3,6 +3,7 @@ package profile
 import (
 	"encoding/json"
 	"io"
+	"slices"
 
 	"hitucc/internal/report"
 	"hitucc/internal/request"
@@ -40,7 +41,16 @@ type Report struct {
 
 // WriteJSON writes the whole report.
 func (r *Report) WriteJSON(w io.Writer) error {
-	text, err := json.MarshalIndent(r, "", "  ")
+	valid := *r // JSON would make one value of all that are not UTF-8
+	valid.Columns = slices.Clone(r.Columns)
+	for i := range valid.Columns {
+		c := &valid.Columns[i]
+		c.Except, c.Commonest = report.ValidText(c.Except), slices.Clone(c.Commonest)
+		for j := range c.Commonest {
+			c.Commonest[j].Text = report.ValidText(c.Commonest[j].Text)
+		}
+	}
+	text, err := json.MarshalIndent(valid, "", "  ")
 	if err == nil {
 		_, err = io.WriteString(w, report.PrintableJSON(string(text))+"\n")
 	}
