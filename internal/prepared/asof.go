@@ -15,7 +15,7 @@ const TimeLayout = "2006-01-02T15:04:05.000Z07:00"
 // AsOf returns the version with a number, or the last one recorded by a time,
 // or for the empty text the latest.
 func (f *File) AsOf(when string) (*Version, error) {
-	latest := &f.Versions[len(f.Versions)-1]
+	latest := f.Latest()
 	if when == "" {
 		return latest, f.Whole()
 	}

@@ -100,6 +100,9 @@ func (f *File) chain(manifest []byte) [sha256.Size]byte {
 	return sha256.Sum256(append(previous[:], manifest...))
 }
 
+// Latest returns the last of Versions.
+func (f *File) Latest() *Version { return &f.Versions[len(f.Versions)-1] }
+
 // Whole returns an error if the file has versions that cannot be read.
 func (f *File) Whole() error {
 	if f.beyond == nil {

@@ -81,7 +81,7 @@ func KeepHistory(path string) error {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil // its owner has made it unreadable, as no history is
+		return nil // nothing tells what it holds
 	}
 	defer func() { _ = file.Close() }() // only read
 	if _, err := readHeader(file); errors.Is(err, errForeign) {
@@ -118,7 +118,7 @@ func (f *File) Commit(disk Disk, d *Draft, label Label, sets *diffset.List) (*Ve
 	v := d.version
 	v.Label = label
 	// Recorded times rise even if the clock does not, so that each names one version.
-	if earliest := f.Versions[len(f.Versions)-1].Recorded.Add(time.Millisecond); v.Recorded.Before(earliest) {
+	if earliest := f.Latest().Recorded.Add(time.Millisecond); v.Recorded.Before(earliest) {
 		v.Recorded = earliest
 	}
 	end, err := f.writeRecord(disk, f.record(&v, sets))
@@ -137,7 +137,7 @@ func (f *File) Commit(disk Disk, d *Draft, label Label, sets *diffset.List) (*Ve
 	if err := f.readRecord(end); err != nil {
 		return nil, f.refuse(err)
 	}
-	return &f.Versions[len(f.Versions)-1], nil
+	return f.Latest(), nil
 }
 
 // writeRecord puts a record after the committed bytes, and returns its end.

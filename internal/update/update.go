@@ -131,7 +131,7 @@ func (u *update) plan(ctx context.Context) (err error) {
 	if u.draft, err = u.file.Draft(change, u.env.ReadThreads()); err != nil {
 		return err
 	}
-	latest := &u.file.Versions[len(u.file.Versions)-1]
+	latest := u.file.Latest()
 	u.oldRows = latest.Rows
 	if u.oldSets, err = u.file.Sets(latest); err != nil || u.oldSets != nil && u.nulls != encode.NullsForbid {
 		return err
@@ -170,7 +170,7 @@ func (u *update) read(ctx context.Context, paths []string, deleted bool) (*encod
 	if loaded.Rules.Format == input.JSONLines {
 		return withNullColumns(loaded.Exact, u.file.Names), nil
 	}
-	return loaded.Exact, nil
+	return loaded.Exact, u.checkEncoding(loaded.Exact)
 }
 
 // withNullColumns adds the columns that a table lacks, as a field that no
