@@ -56,7 +56,7 @@ func (s *search) run(c *cli.Context) (err error) {
 		err = s.toOutput(s.write)
 	}
 	if s.outcome != nil && s.outcome.Keys != nil {
-		err = errors.Join(err, s.outcome.Keys.Close())
+		defer func() { _ = s.outcome.Keys.Close() }() // its file is temporary
 	}
 	if err != nil || !s.env.IsRoot() {
 		return err

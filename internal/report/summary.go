@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -52,7 +53,24 @@ func Summary(s Subject, o *job.Outcome) []string {
 	if !o.Complete || s.Request.MaxSize > 0 || s.metLimit(count) {
 		label += " found"
 	}
-	return append(lines, label+": "+cmp.Or(s.some(o.Tally.InAll(), 20), "no column"))
+	if common, known := inEveryKey(o, count); known {
+		lines = append(lines, label+": "+cmp.Or(s.some(common, 20), "no column"))
+	}
+	return lines
+}
+
+// inEveryKey returns the columns of all of the first count keys. The tally may
+// have seen keys beyond a limit, and then only the stored ones can tell.
+func inEveryKey(o *job.Outcome, count *big.Int) (common []int, known bool) {
+	if o.Tally.Total().Cmp(count) == 0 {
+		return o.Tally.InAll(), true
+	}
+	common = slices.Clone(o.Tally.Smallest()[0])
+	known = o.Keys != nil && o.Keys.Each(func(key []int) bool {
+		common = slices.DeleteFunc(common, func(position int) bool { return !slices.Contains(key, position) })
+		return len(common) > 0
+	}) == nil
+	return common, known
 }
 
 func constantLabel(o *job.Outcome) string {
