@@ -18,7 +18,10 @@ import (
 	"hitucc/internal/mpitest"
 )
 
-const kills = 50
+const (
+	kills        = 50
+	killsASearch = 17 // then it may finish, so that each strategy has its turn
+)
 
 // writeTable makes a table on which both phases and both strategies take a while.
 func writeTable(t *testing.T, path string) {
@@ -94,7 +97,11 @@ func TestKillingRandomRanksLosesNothing(t *testing.T) {
 		}, func([]uint64) error { return nil }); err != nil {
 			t.Fatalf("after %d kills: %v", killed, err)
 		}
-		cmd := mpi.Command(t, 2+r.IntN(3), mpi.Binary(t), table, "-o", result, "--checkpoint", saves, "--checkpoint-interval", "5ms",
+		killing, interval := killed < min(kills, killsASearch*(finished+1)), "200ms"
+		if killing {
+			interval = "5ms"
+		}
+		cmd := mpi.Command(t, 2+r.IntN(3), mpi.Binary(t), table, "-o", result, "--checkpoint", saves, "--checkpoint-interval", interval,
 			"--strategy", []string{"pairs", "sample", "auto"}[finished%3])
 		log := &runLog{saving: make(chan struct{})}
 		cmd.Stderr = log
@@ -109,7 +116,7 @@ func TestKillingRandomRanksLosesNothing(t *testing.T) {
 		case err = <-done:
 		case <-log.saving:
 			time.Sleep(time.Duration(r.IntN(120_000)) * time.Microsecond)
-			hit = killed < kills && killRank(r, cmd.Process.Pid)
+			hit = killing && killRank(r, cmd.Process.Pid)
 			err = <-done
 		}
 		if err != nil && !hit {
