@@ -32,14 +32,21 @@ func doubtOneColumn(name string, chosen *reading, readings []*reading) []string 
 		"name it with --delimiter, and pass over any title with --skip-rows", name, suspect)}
 }
 
-// doubtHeader returns a notice if the header starts with a number, as a row of data often does.
+// doubtHeader returns a notice if the header stands apart like a title, or starts
+// with a number like a row of data.
 func doubtHeader(name string, chosen *reading) []string {
+	rows := chosen.rows
+	follows := func(row int) bool { return rows[row].line == rows[row-1].line+rows[row-1].breaks+1 }
+	if len(rows) > 2 && !follows(1) && follows(2) && rows[1].fields == rows[0].fields && looksLikeNames(chosen.values(1)) {
+		return []string{fmt.Sprintf("%s: line %d is taken as the header, though a blank line sets it apart; if it is a title, pass over it with --skip-rows %d",
+			name, rows[0].line, rows[1].line-1)}
+	}
 	header := chosen.values(0)
 	if isBlank([]byte(header[0])) || looksLikeNames(header) {
 		return nil
 	}
 	return []string{fmt.Sprintf("%s: line %d is taken as the header, though it starts with the number %s; if it is data, give --no-header",
-		name, chosen.rows[0].line, names.Quote(header[0]))}
+		name, rows[0].line, names.Quote(header[0]))}
 }
 
 // doubtSpacedQuote returns a notice if a field starts with spaces and then a quote, as in 1, "a, b".

@@ -1,9 +1,13 @@
 package input
 
 import (
+	"context"
 	"math"
+	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -17,6 +21,8 @@ func TestFilesThatMayBeMeantOtherwise(t *testing.T) {
 		{name: "joined with marks", files: files("\uFEFFa,b\n1,2\n\uFEFFa,b\n"), table: "a: 1|\uFEFFa; b: 2|b", notice: "line 3 repeats the header"},
 		{name: "names in different rows", files: files("a,b\n1,b\na,2\n"), table: "a: 1|a; b: b|2"},
 		{name: "no header", files: files("1,Ann\n2,Bob\n"), table: "1: 2; Ann: Bob", notice: "--no-header"},
+		{name: "title as wide as the table", files: files("Export,May\n\na,b\n1,2\n"), table: "Export: a|1; May: b|2", notice: "--skip-rows 2"},
+		{name: "double spaced", files: files("a,b\n\nx,2\n\ny,3\n"), table: "a: x|y; b: 2|3"},
 		{name: "years as names", files: files("land,1990\nx,2\n"), table: "land: x; 1990: 2"},
 		{name: "lines in quotes", files: files("\"a,b\"\n\"1,2\"\n"), table: "a,b: 1,2", notice: "in quotes as a whole"},
 		{name: "spaced quote that fits", files: files("a,b\n1, \"x\"\n"), table: `a: 1; b:  "x"`, notice: "line 2 has a space before the quote of field 2"},
@@ -34,6 +40,18 @@ func TestFilesThatMayBeMeantOtherwise(t *testing.T) {
 func TestStandardInputTwiceIsRefused(t *testing.T) {
 	_, err := Load(t.Context(), []string{"-", "-"}, Options{Stdin: strings.NewReader("a\n1\n")})
 	if fault.Status(err) != fault.BadInput || !strings.Contains(err.Error(), "only once") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPipeWithoutAWriterCanBeGivenUp(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "pipe")
+	if err := syscall.Mkfifo(path, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	defer cancel()
+	if _, err := Load(ctx, []string{path}, Options{}); fault.Status(err) != fault.Incomplete {
 		t.Errorf("got %v", err)
 	}
 }

@@ -103,11 +103,10 @@ type file struct {
 func (l *loader) open(ctx context.Context, path string) (*file, error) {
 	f := &file{ctx: ctx, name: DisplayName(path), meter: &l.meter, before: l.meter.done.Load(), stream: l.Stdin}
 	if path != stdinPath {
-		opened, err := os.Open(path)
+		opened, err := openUntil(ctx, path)
 		if err != nil {
 			return nil, cannotRead(f.name, err)
 		}
-		context.AfterFunc(ctx, func() { _ = opened.Close() })
 		f.stream = opened
 	} else if f.stream == nil {
 		f.stream = os.Stdin
@@ -119,6 +118,26 @@ func (l *loader) open(ctx context.Context, path string) (*file, error) {
 		f.startHash()
 	}
 	return f, nil
+}
+
+// openUntil opens a file, and closes it when the context ends. That also ends
+// the wait for the writer of a named pipe.
+func openUntil(ctx context.Context, path string) (*os.File, error) {
+	var opened *os.File
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		if opened, err = os.Open(path); err == nil {
+			context.AfterFunc(ctx, func() { _ = opened.Close() })
+		}
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return opened, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // regularRest returns the unread part of r if that is a regular file of known size, or nil.
