@@ -21,9 +21,13 @@ import (
 
 const (
 	// The least that pairs has been seen to take, in nanoseconds of one worker. An
-	// estimate costs a good part of a short run, and below this floor none is needed.
+	// estimate can cost as much, so none is made before sample has had this time.
 	leastACell = 30
 	leastAPair = 0.005
+
+	// Checks get dearer as a round goes on to columns with fewer values, and a
+	// round may be repeated, so they take about so many times what their mean suggests.
+	underestimate = 4
 
 	estimateShare = 16 // of the time so far: the most that another estimate may take
 	trialShare    = 4  // of the cost of pairs: the time that sample gets for sure
@@ -68,7 +72,7 @@ func (l *leader) chooseStrategy(threads []int) {
 	// Preparing the cells falls to rank 0 alone.
 	l.auto.floor = time.Duration(leastACell*rows*float64(len(l.folded.Columns))/float64(l.job.Threads) +
 		leastAPair*rows*rows/2/float64(l.auto.workers))
-	l.auto.review = l.auto.floor / trialShare
+	l.auto.review = l.auto.floor
 
 	// Rank 0's node stands for all, and holds the table twice if it shares it.
 	need := uint64(l.folded.Rows) * bytesARowChecking * uint64(l.job.Threads*l.comm.NodeRanks())
@@ -135,7 +139,7 @@ func (l *leader) reviewStrategy() {
 // to be checked in that time. Counting one costs a small part of checking it, so a
 // count that takes long means no.
 func (l *leader) checksEndWithin(limit time.Duration) bool {
-	most := int64(float64(l.auto.checks+1) * float64(limit) / float64(l.auto.spent))
+	most := int64(float64(l.auto.checks+1) * float64(limit) / float64(l.auto.spent) / underestimate)
 	var candidates atomic.Int64
 	deadline := time.Now().Add(limit / surveyShare)
 	survey := phase2.Round{

@@ -26,6 +26,9 @@ const (
 	mostSamples   = 256
 )
 
+// mostClosed bounds the pairs that close one candidate, and so their memory.
+const mostClosed = 1 << 15
+
 const memoBits = 16
 
 // Exact checks candidates for uniqueness, for one goroutine.
@@ -84,7 +87,7 @@ func (e *Exact) check(path []int) bool {
 	// Fetching a row from all columns costs about a step for each.
 	affordable := (e.steps - e.spent) / int64(2*len(e.columns))
 	e.rows = e.rows[:0]
-	if e.open = e.open || !e.chooseAll(colliding, max(affordable, fewestSamples)); e.open {
+	if e.open = e.open || !e.chooseAll(colliding, min(max(affordable, fewestSamples), mostClosed)); e.open {
 		e.chooseSome(colliding, int(min(max(affordable, fewestSamples), mostSamples)))
 	}
 	e.compare()
