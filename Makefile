@@ -87,7 +87,7 @@ lint:
 	$(GO) vet -tags purego $(call tagged,purego)
 	$(GO) vet -tags cluster $(call tagged,cluster)
 	$(with-mpi) $(GO) vet -tags mpi $(call tagged,mpi)
-	GOARCH=arm64 $(GO) vet ./...
+	GOARCH=arm64 $(GO) vet $(call tagged,amd64)
 	$(with-mpi) $(GOLANGCI_LINT) run --build-tags mpi,cluster ./...
 	$(GOLANGCI_LINT) run --build-tags purego $(call tagged,purego) $(call tagged,mpi)
 

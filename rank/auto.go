@@ -27,7 +27,7 @@ const (
 
 	// Checks get dearer as a round goes on to columns with fewer values, and a
 	// round may be repeated, so they take about so many times what their mean suggests.
-	underestimate = 4
+	underestimate = 6
 
 	estimateShare = 16 // of the time so far: the most that another estimate may take
 	trialShare    = 4  // of the cost of pairs: the time that sample gets for sure
@@ -146,7 +146,7 @@ func (l *leader) checksEndWithin(limit time.Duration) bool {
 		Sets: l.sets, MaxSize: l.size, Tasks: []phase2.Task{phase2.Root(l.sets.Columns)},
 		Pause: func() bool { return candidates.Load() >= most || time.Until(deadline) <= 0 || l.ctx.Err() != nil },
 	}
-	if l.round != nil && len(l.round.tasks) > 0 {
+	if l.round != nil && len(l.round.tasks) > 0 && l.round.closed { // or all will be checked again
 		survey.Tasks = l.round.tasks
 	}
 	for range l.job.Threads {

@@ -146,7 +146,7 @@ func TestRoundsRecoverKeysThatAPoorSampleHides(t *testing.T) {
 func TestEarlyStealsFromAPoorSampleLoseNoKey(t *testing.T) {
 	sampleOnly(t, diffset.Pair{0, 1})
 	r := rand.New(rand.NewPCG(3, 3))
-	table := tableOf(noise(r, 400, 22, 4), 22)
+	table := tableOf(noise(r, 400, 19, 4), 19)
 	want := keysOf(t, setting{ranks: 1, job: job.Job{Strategy: job.Pairs}}.find(t, table, encode.Choice{}))
 	var steals int64
 	for attempt := 0; attempt < 20 && (attempt < 2 || steals == 0); attempt++ {

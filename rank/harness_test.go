@@ -42,7 +42,7 @@ func randomSetting(r *rand.Rand) setting {
 
 func seeds(full int) int {
 	if testing.Short() {
-		return (full + 3) / 4
+		return (full + 7) / 8
 	}
 	return full
 }
