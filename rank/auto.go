@@ -26,8 +26,10 @@ const (
 	leastAPair = 0.005
 
 	// Checks get dearer as a round goes on to columns with fewer values, and a
-	// round may be repeated, so they take about so many times what their mean suggests.
-	underestimate = 6
+	// round may be repeated, so they take about so many times what their mean
+	// suggests. Once sample has survived its trial, fewer surprises are left.
+	earlyUnderestimate = 6
+	lateUnderestimate  = 2
 
 	estimateShare = 16 // of the time so far: the most that another estimate may take
 	trialShare    = 4  // of the cost of pairs: the time that sample gets for sure
@@ -38,6 +40,7 @@ const (
 
 type auto struct {
 	settled bool // the strategy can no longer change
+	tried   bool // sample has had its share of the cost of pairs
 	workers int  // of all ranks
 
 	spent, review time.Duration // on checked steps so far, and when to look again
@@ -119,7 +122,11 @@ func (l *leader) reviewStrategy() {
 		return
 	}
 	a.review = 2 * a.spent
-	if l.checksEndWithin(a.floor) {
+	underestimate := time.Duration(earlyUnderestimate)
+	if a.tried {
+		underestimate = lateUnderestimate
+	}
+	if l.checksEndWithin(a.floor, underestimate) {
 		return
 	}
 	if a.spent > estimateShare*a.estimating { // more sets make pairs cheaper
@@ -130,7 +137,10 @@ func (l *leader) reviewStrategy() {
 	}
 	if a.spent < a.pairs/trialShare {
 		a.review = a.pairs / trialShare
-	} else if !l.checksEndWithin(a.pairs) && l.ctx.Err() == nil {
+		return
+	}
+	a.tried = true
+	if !l.checksEndWithin(a.pairs, underestimate) && l.ctx.Err() == nil {
 		l.takePairs()
 	}
 }
@@ -138,8 +148,8 @@ func (l *leader) reviewStrategy() {
 // checksEndWithin reports whether the round's remaining candidates are forecast
 // to be checked in that time. Counting one costs a small part of checking it, so a
 // count that takes long means no.
-func (l *leader) checksEndWithin(limit time.Duration) bool {
-	most := int64(float64(l.auto.checks+1) * float64(limit) / float64(l.auto.spent) / underestimate)
+func (l *leader) checksEndWithin(limit, underestimate time.Duration) bool {
+	most := int64(float64(l.auto.checks+1) * float64(limit) / float64(l.auto.spent*underestimate))
 	var candidates atomic.Int64
 	deadline := time.Now().Add(limit / surveyShare)
 	survey := phase2.Round{

@@ -56,7 +56,7 @@ func (l *leader) openRound() {
 		collected: l.job.Keep == job.KeepAll,
 	}
 	if l.round.collected && (!l.streaming() || l.exactUpTo < l.size) {
-		l.round.store = keyset.NewStore(&l.problem.Shape, keyset.StoreOptions{Limit: l.job.Limit, Threads: l.job.Threads})
+		l.round.store = keyset.NewStore(&l.problem.Shape, keyset.StoreOptions{Limit: l.job.Limit, Threads: max(l.job.Threads, l.job.ListThreads)})
 	}
 }
 

@@ -79,7 +79,7 @@ func (s *search) job() (job.Job, error) {
 		return j, err
 	}
 	j.Strategy, j.Search, j.Threads = s.strategy, s.method, s.env.Threads()
-	j.Batches, j.PlainSchedule = s.batches, s.plainSchedule
+	j.Batches, j.PlainSchedule, j.ListThreads = s.batches, s.plainSchedule, s.env.ReadThreads()
 	j.Progress, j.Notice = s.progress, s.env.Notice
 	j.Checkpoint, j.Checkpoint.Now = s.checkpoint, s.env.SaveNow
 	if s.timeLimit > 0 {

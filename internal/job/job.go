@@ -49,7 +49,10 @@ type Job struct {
 	Strategy Strategy
 	Search   Search
 	Threads  int // workers of this rank; 0 means one
-	Batches  int // 0 chooses
+	// ListThreads, if more than Threads, is how many order and write the keys on
+	// rank 0, when the other ranks have nothing left to do.
+	ListThreads int
+	Batches     int // 0 chooses
 	// PlainSchedule deals the tasks of Pairs in turn, to show what the greedy schedule saves.
 	PlainSchedule bool
 
