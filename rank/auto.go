@@ -52,7 +52,7 @@ type auto struct {
 }
 
 // nodeMemory returns the bytes that this process's node, or its control group, has.
-var nodeMemory = func() uint64 {
+func nodeMemory() uint64 {
 	limit, err := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)()
 	if err != nil {
 		return math.MaxUint64
