@@ -88,7 +88,7 @@ func write(w io.Writer, v view) error {
 		"text":          names.Printable,
 		"base":          filepath.Base,
 		"number":        profile.Number,
-		"counted":       profile.Counted,
+		"counted":       report.Plural,
 		"percent":       profile.Percent,
 		"settings":      settings,
 		"largest":       slices.Max[[]int],

@@ -5,7 +5,7 @@ import (
 
 	"hitucc/encode"
 	"hitucc/internal/names"
-	"hitucc/internal/profile"
+	"hitucc/internal/report"
 	"hitucc/internal/request"
 )
 
@@ -49,7 +49,7 @@ func settings(r request.Request) []setting {
 	add(len(r.Exclude) > 0, "Without the columns", names.Record(r.Exclude))
 	add(len(r.Require) > 0, "Every key must hold", names.Record(r.Require))
 	add(r.Tolerance != "", "Near-keys", "unique once at most "+r.Tolerance+" of the rows are removed")
-	add(r.MaxSize > 0, "Largest key", profile.Counted(r.MaxSize, "column"))
-	add(r.Limit > 0, "Limit", "the first "+profile.Counted(r.Limit, "key")+", smallest first")
+	add(r.MaxSize > 0, "Largest key", report.Plural(r.MaxSize, "column"))
+	add(r.Limit > 0, "Limit", "the first "+report.Plural(r.Limit, "key")+", smallest first")
 	return lines
 }

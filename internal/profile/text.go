@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 
 	"hitucc/internal/names"
+	"hitucc/internal/report"
 )
 
 const (
@@ -23,7 +24,7 @@ func (r *Report) WriteText(w io.Writer) error {
 	if !r.Complete {
 		t.heading("INCOMPLETE: the run was stopped early. What follows is true, but not all.")
 	}
-	t.heading(fmt.Sprintf("%s: %s, %s, %s", r.Title(), Counted(r.Rows, "row"), Counted(len(r.Columns), "column"), Counted(r.DuplicateRows, "duplicate row")))
+	t.heading(fmt.Sprintf("%s: %s, %s, %s", r.Title(), report.Plural(r.Rows, "row"), report.Plural(len(r.Columns), "column"), report.Plural(r.DuplicateRows, "duplicate row")))
 	t.columns(r)
 	t.keys(r)
 	t.surprises(r)
@@ -95,7 +96,7 @@ func (t textWriter) keys(r *Report) {
 	var sizes []string
 	for size, keys := range r.Keys.BySize {
 		if size > 0 && keys > 0 {
-			sizes = append(sizes, Number(keys)+" of "+Counted(size, "column"))
+			sizes = append(sizes, Number(keys)+" of "+report.Plural(size, "column"))
 		}
 	}
 	if sizes == nil {
@@ -129,7 +130,7 @@ func (t textWriter) dependencies(r *Report) {
 	t.rows("Near dependencies", nil, len(near), func(i int) []string {
 		d := near[i]
 		return []string{names.Record(d.From) + " → " + names.Record([]string{d.To}),
-			fmt.Sprintf("broken by %s (%s)", Counted(d.BrokenBy, "row"), Percent(d.BrokenBy, r.Rows))}
+			fmt.Sprintf("broken by %s (%s)", report.Plural(d.BrokenBy, "row"), Percent(d.BrokenBy, r.Rows))}
 	})
 	t.rows("Hierarchies", nil, len(r.Hierarchies), func(i int) []string {
 		return []string{strings.Join(r.Hierarchies[i], " → ")}

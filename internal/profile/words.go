@@ -8,16 +8,13 @@ import (
 	"slices"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"hitucc/internal/names"
+	"hitucc/internal/report"
 )
 
 // Number writes a count with thousands separators.
 func Number(n int) string { return humanize.Comma(int64(n)) }
-
-// Counted writes a count and its noun, which is given in the singular.
-func Counted(n int, noun string) string { return Number(n) + " " + english.PluralWord(n, noun, "") }
 
 // Percent writes a share. Only none is 0%, and only all is 100%.
 func Percent(part, whole int) string {
@@ -38,7 +35,7 @@ func (s Subject) Title() string {
 		title = "standard input"
 	}
 	if len(s.Inputs) > 1 {
-		title += " and " + Counted(len(s.Inputs)-1, "more file")
+		title += " and " + report.Plural(len(s.Inputs)-1, "more file")
 	}
 	return title
 }
@@ -51,25 +48,25 @@ func (k *Keys) Sentences(s Subject) []string {
 	}
 	var bound string
 	if asked.MaxSize > 0 {
-		bound = " of at most " + Counted(asked.MaxSize, "column")
+		bound = " of at most " + report.Plural(asked.MaxSize, "column")
 	}
 	var said []string
 	switch d := k.Duplicates; {
 	case d != nil:
 		said = append(said, fmt.Sprintf("There is no key, because the table has %s. For example, %s agree in every column in use.",
-			Counted(d.Rows, "duplicate row"), d.Example))
+			report.Plural(d.Rows, "duplicate row"), d.Example))
 		if d.WholeRows && !asked.DistinctRows {
 			said = append(said, "With --distinct-rows the duplicates are left out.")
 		}
 	case !k.Complete:
-		said = append(said, fmt.Sprintf("The search was stopped early, with %s%s proved. There may be more.", Counted(k.Count, noun), bound))
+		said = append(said, fmt.Sprintf("The search was stopped early, with %s%s proved. There may be more.", report.Plural(k.Count, noun), bound))
 	case k.LimitReached:
 		said = append(said, fmt.Sprintf("The search ended at its limit, the first %s%s, smallest first. There may be more, and all figures on keys are about these alone; --limit moves the bound.",
-			Counted(k.Count, noun), bound))
+			report.Plural(k.Count, noun), bound))
 	case len(k.BySize) == 1:
 		said = append(said, "The table has too few rows to need a key.")
 	default:
-		said = append(said, fmt.Sprintf("The table has %s%s.", Counted(k.Count, noun), bound))
+		said = append(said, fmt.Sprintf("The table has %s%s.", report.Plural(k.Count, noun), bound))
 	}
 	if len(k.Forbidden) > 0 {
 		said = append(said, "Left out for holding a null: "+names.Brief(k.Forbidden)+".")
@@ -93,11 +90,11 @@ func (s Search) Sentences() []string {
 	extent := fmt.Sprintf("Among the %d columns left without constants and twins, ", s.Columns)
 	if !s.AllPairs {
 		return []string{extent + fmt.Sprintf("only %s of %s were counted and checked for dependencies, and no larger combination.",
-			Number(pairs), Counted(s.Columns*(s.Columns-1)/2, "pair")), "A run with a higher --budget goes further."}
+			Number(pairs), report.Plural(s.Columns*(s.Columns-1)/2, "pair")), "A run with a higher --budget goes further."}
 	}
 	extent += fmt.Sprintf("every pair (%s) was counted and checked for dependencies both ways.", Number(pairs))
 	if larger > 0 {
-		extent += fmt.Sprintf(" The search went on to %s of up to %d columns, best first.", Counted(larger, "combination"), len(s.CountedBySize)+1)
+		extent += fmt.Sprintf(" The search went on to %s of up to %d columns, best first.", report.Plural(larger, "combination"), len(s.CountedBySize)+1)
 	}
 	if s.Exhausted {
 		return []string{extent, "No other combination would add much to one of these."}
@@ -107,11 +104,11 @@ func (s Search) Sentences() []string {
 
 // Sentences describe the load and the search.
 func (s *Summaries) Sentences() []string {
-	load := "the " + Counted(s.Queries, "query") + " of the load file"
+	load := "the " + report.Plural(s.Queries, "query") + " of the load file"
 	if s.EvenUpTo > 0 {
-		load = fmt.Sprintf("an even load: each GROUP BY of up to %s, %s in all", Counted(s.EvenUpTo, "column"), Number(s.Queries))
+		load = fmt.Sprintf("an even load: each GROUP BY of up to %s, %s in all", report.Plural(s.EvenUpTo, "column"), Number(s.Queries))
 	}
-	said := []string{fmt.Sprintf("Tables of at most %s, picked in turn for %s.", Counted(s.MaxRows, "row"), load),
+	said := []string{fmt.Sprintf("Tables of at most %s, picked in turn for %s.", report.Plural(s.MaxRows, "row"), load),
 		"The benefit is the rows saved for the mean query, given the tables before."}
 	if len(s.Tables) == 0 {
 		said[1] = "None was found that would save any rows."

@@ -124,7 +124,7 @@ func (p *profiler) run(c *cli.Context) (err error) {
 		return err
 	}
 	if !command.IsStdout(p.output.Path) {
-		p.env.Sayf("%s: the profile of %s and %s", p.output.Path, profile.Counted(r.Rows, "row"), profile.Counted(len(r.Columns), "column"))
+		p.env.Sayf("%s: the profile of %s and %s", p.output.Path, report.Plural(r.Rows, "row"), report.Plural(len(r.Columns), "column"))
 	}
 	if !r.Complete {
 		return fault.With(fault.Incomplete, errors.New("the profile is incomplete: the run was interrupted; a lower --budget, --limit or --max-size would shorten it"))
