@@ -50,8 +50,8 @@ endif
 	@case $$HITUCC_TABLE in '~/'*) HITUCC_TABLE=$$HOME/$${HITUCC_TABLE#??};; esac; \
 	$(if $(NP),$(allow-mpirun) $(MPIRUN) -np $(NP)) ./hitucc $(ARGS) "$$HITUCC_TABLE"
 
-CONCURRENT = ./collective ./encode ./phase1 ./phase2 ./rank ./internal/delimited ./internal/keyset \
-	./internal/input ./internal/parallel ./internal/profile ./internal/progress
+CONCURRENT = ./collective ./encode ./phase1 ./phase2 ./rank ./internal/source/delimited ./internal/core/keyset \
+	./internal/source ./internal/base/parallel ./internal/analysis/profile ./internal/output/progress
 
 # The tests take the same MPI. Their results are never cached, as Go cannot see
 # what the programs that they build depend on.
@@ -66,7 +66,7 @@ test: need-mpi
 
 # Needs root, and the packages that .ci/run installs.
 test-cluster: need-mpi
-	$(GO) test -count 1 -parallel 3 -tags cluster ./internal/clustertest
+	$(GO) test -count 1 -parallel 3 -tags cluster ./internal/testing/clustertest
 
 need-mpi:
 ifeq ($(MPICC),none)

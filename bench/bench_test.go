@@ -14,8 +14,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"hitucc/internal/fault"
-	"hitucc/internal/mpitest"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/testing/mpitest"
 )
 
 func must(t *testing.T, err error) {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"hitucc/internal/fault"
+	"hitucc/internal/base/fault"
 )
 
 // A benchmark is one use of the tool: its common flags and its folders.

@@ -14,7 +14,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 
-	"hitucc/internal/names"
+	"hitucc/internal/base/names"
 )
 
 // A chart shows series of one value for each label. Values that are not finite are left out.

@@ -11,7 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hitucc/encode"
-	"hitucc/internal/fault"
+	"hitucc/internal/base/fault"
 )
 
 // The names of the commands that the report treats in their own way.
@@ -97,7 +97,7 @@ func compare(flags *cli.Context, s *benchmark) error {
 	if err != nil {
 		return err
 	}
-	sources := []source{tallTable, mediumTable, wideTable}
+	sources := []benchTable{tallTable, mediumTable, wideTable}
 	if flags.Args().Present() {
 		if sources, err = findSources(flags.Args().Slice()); err != nil {
 			return err
@@ -163,7 +163,7 @@ func (c *comparison) hasVariant(name string) bool {
 	return slices.ContainsFunc(c.variants, func(v variant) bool { return v.name == name })
 }
 
-func (c *comparison) runTable(from source) (tableTrials, error) {
+func (c *comparison) runTable(from benchTable) (tableTrials, error) {
 	table := tableTrials{name: from.name, trials: map[slot]*trial{}}
 	given, err := c.plainFile(from)
 	if err != nil {

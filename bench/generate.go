@@ -15,9 +15,9 @@ type recipe struct {
 }
 
 var (
-	tallTable   = source{name: "generated-tall", recipe: &recipe{columns: 12, share: 1, spread: 0.9}}
-	mediumTable = source{name: "generated-medium", recipe: &recipe{columns: 24, share: 0.1, spread: 0.6}}
-	wideTable   = source{name: "generated-wide", recipe: &recipe{columns: 40, share: 0.002, spread: 0.6}}
+	tallTable   = benchTable{name: "generated-tall", recipe: &recipe{columns: 12, share: 1, spread: 0.9}}
+	mediumTable = benchTable{name: "generated-medium", recipe: &recipe{columns: 24, share: 0.1, spread: 0.6}}
+	wideTable   = benchTable{name: "generated-wide", recipe: &recipe{columns: 40, share: 0.002, spread: 0.6}}
 )
 
 // records yields the table. As in real ones, the columns range from two values

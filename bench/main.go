@@ -12,7 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"hitucc/internal/fault"
+	"hitucc/internal/base/fault"
 )
 
 func newApp() *cli.App {

@@ -15,8 +15,8 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
-	"hitucc/internal/names"
-	"hitucc/internal/outfile"
+	"hitucc/internal/base/names"
+	"hitucc/internal/base/outfile"
 )
 
 // A report is report.md, and beside it a CSV file for each sheet and a PNG file for each chart.

@@ -12,7 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hitucc/encode"
-	"hitucc/internal/fault"
+	"hitucc/internal/base/fault"
 	"hitucc/internal/job"
 )
 
@@ -77,7 +77,7 @@ func scale(flags *cli.Context, s *benchmark) error {
 			return fault.Inputf("--studies: %q is none of strong, weak and schedule", name)
 		}
 	}
-	sources := []source{mediumTable}
+	sources := []benchTable{mediumTable}
 	if flags.Args().Present() {
 		if sources, err = findSources(flags.Args().Slice()); err != nil {
 			return err

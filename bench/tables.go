@@ -15,21 +15,21 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"hitucc/encode"
-	"hitucc/internal/fault"
-	"hitucc/internal/input"
-	"hitucc/internal/outfile"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/outfile"
+	"hitucc/internal/source"
 )
 
-// A source is a table to run on: a file, or one that is generated.
-type source struct {
+// A benchTable is a table to run on: a file, or one that is generated.
+type benchTable struct {
 	name   string
 	path   string
 	recipe *recipe
 }
 
 // findSources returns the files named, and the .csv and .csv.zst files in the folders named.
-func findSources(paths []string) ([]source, error) {
-	var sources []source
+func findSources(paths []string) ([]benchTable, error) {
+	var sources []benchTable
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		if err != nil {
@@ -59,13 +59,13 @@ func findSources(paths []string) ([]source, error) {
 	return sources, nil
 }
 
-func fileSource(path string) source {
-	return source{name: strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".zst"), ".csv"), path: path}
+func fileSource(path string) benchTable {
+	return benchTable{name: strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".zst"), ".csv"), path: path}
 }
 
 // plainFile returns the path of the table without zstd compression, and leaves
 // it in the page cache, so that the first command pays no more than the others.
-func (s *benchmark) plainFile(from source) (string, error) {
+func (s *benchmark) plainFile(from benchTable) (string, error) {
 	path := filepath.Join(s.scratch, "table.csv")
 	switch {
 	case from.recipe != nil:
@@ -111,7 +111,7 @@ func writeCSV(path string, all records) error {
 
 // rewrite writes another form of a table to a scratch file of the given name, and returns its path.
 func (s *benchmark) rewrite(path, name string, form func(*encode.Table) records) (string, error) {
-	loaded, err := input.Load(s.ctx, []string{path}, input.Options{})
+	loaded, err := source.Files{Paths: []string{path}}.Load(s.ctx, source.Reading{})
 	if err != nil {
 		return "", err
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/mattn/go-shellwords"
 
-	"hitucc/internal/fault"
+	"hitucc/internal/base/fault"
 )
 
 // A template is the words of a command, with placeholders such as {table}.

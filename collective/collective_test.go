@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"hitucc/collective"
-	"hitucc/internal/commtest"
+	"hitucc/internal/testing/commtest"
 )
 
 func TestSolo(t *testing.T) {

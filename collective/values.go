@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"hitucc/internal/fault"
+	"hitucc/internal/base/fault"
 )
 
 // BroadcastValue returns rank 0's value on every rank. It travels as a gob;

@@ -1,6 +1,6 @@
 package encode
 
-import "hitucc/internal/codes"
+import "hitucc/internal/core/codes"
 
 // ColumnBuilder codes a column a row at a time.
 type ColumnBuilder struct {

@@ -6,10 +6,10 @@ import (
 	"hash/maphash"
 	"slices"
 
-	"hitucc/internal/codes"
-	"hitucc/internal/fault"
-	"hitucc/internal/groups"
-	"hitucc/internal/parallel"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/parallel"
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/groups"
 )
 
 // Folded is the table that the phases work on: what is left after a Choice,

@@ -3,7 +3,7 @@ package encode
 import (
 	"slices"
 
-	"hitucc/internal/diffset"
+	"hitucc/internal/core/diffset"
 )
 
 // TableRow returns the table's row for one of the folded table.

@@ -20,7 +20,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"hitucc/internal/codes"
+	"hitucc/internal/core/codes"
 )
 
 // zstdMostGrowth bounds what a frame can expand to: a block takes at least

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"hitucc/internal/codes"
+	"hitucc/internal/core/codes"
 )
 
 func vectorsToPack(r *rand.Rand, rows int) []codes.Vector {

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"slices"
 
-	"hitucc/internal/codes"
-	"hitucc/internal/parallel"
+	"hitucc/internal/base/parallel"
+	"hitucc/internal/core/codes"
 )
 
 // Rules say which texts count as the same value.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"hitucc/internal/parallel"
+	"hitucc/internal/base/parallel"
 )
 
 // NearLimit is the most distinct values of a column that NearValues looks at.

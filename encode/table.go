@@ -5,7 +5,7 @@ package encode
 import (
 	"sort"
 
-	"hitucc/internal/codes"
+	"hitucc/internal/core/codes"
 )
 
 // The limits of a table.

@@ -4,8 +4,8 @@ import (
 	"runtime"
 	"slices"
 
-	"hitucc/internal/codes"
-	"hitucc/internal/parallel"
+	"hitucc/internal/base/parallel"
+	"hitucc/internal/core/codes"
 )
 
 // Concat returns the rows of one or more tables, one table after another. All

@@ -9,9 +9,9 @@ import (
 
 	"hitucc/collective"
 	"hitucc/encode"
-	"hitucc/internal/codes"
-	"hitucc/internal/input"
-	"hitucc/phase1/kernel"
+	"hitucc/internal/core/codes"
+	"hitucc/internal/source"
+	"hitucc/phase1/internal/kernel"
 )
 
 // forTables runs a benchmark on real tables, folded, or on one generated table
@@ -26,7 +26,7 @@ func forTables(b *testing.B, names []string, bench func(*testing.B, []codes.Vect
 	}
 	for _, name := range names {
 		b.Run(name, func(b *testing.B) {
-			loaded := must(input.Load(b.Context(), []string{dir + name + ".csv.zst"}, input.Options{Threads: 2}))
+			loaded := must(source.Files{Paths: []string{dir + name + ".csv.zst"}}.Load(b.Context(), source.Reading{Threads: 2}))
 			bench(b, must(loaded.Table.Fold(encode.Choice{}, 2)).Columns)
 		})
 	}
@@ -94,7 +94,7 @@ func BenchmarkVectorKernel(b *testing.B) {
 	forTables(b, tallTables, func(b *testing.B, columns []codes.Vector) {
 		rows := columns[0].Len()
 		known := seed(columns, nil, seedPasses(rows), 1)
-		s := source{columns, sortRows(columns, known, rowRange(0, rows), usualGrain), wholeTriangle(rows, 1, []int{1})}
+		s := batchSource{columns, sortRows(columns, known, rowRange(0, rows), usualGrain), wholeTriangle(rows, 1, []int{1})}
 		batch := s.rows(0)
 		compareAll := func(vector bool) float64 {
 			return seconds(func() {

@@ -7,10 +7,10 @@ import (
 	"github.com/bits-and-blooms/bitset"
 
 	"hitucc/collective"
-	"hitucc/internal/codes"
-	"hitucc/internal/cputime"
-	"hitucc/internal/diffset"
-	"hitucc/phase1/kernel"
+	"hitucc/internal/base/cputime"
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/diffset"
+	"hitucc/phase1/internal/kernel"
 )
 
 // Plan is how far Compare has come. With the sets so far it is all that a later
@@ -68,7 +68,7 @@ func Compare(c *collective.Comm, columns []codes.Vector, known *diffset.List, re
 		return run(c, nil, nil, nil, o)
 	}
 	rows := columns[0].Len()
-	s := &source{columns: columns}
+	s := &batchSource{columns: columns}
 	if resume != nil {
 		known = withSets(len(columns), known)
 		s.triangle = newTriangle(o.grain, evenBounds(0, rows, resume.Batches), resume.Batches)
@@ -110,7 +110,7 @@ func CompareNew(c *collective.Comm, columns []codes.Vector, known *diffset.List,
 		bounds = append(bounds, evenBounds(newRows, rows, ceilDiv(oldRows, size))[1:]...)
 		order = append(order, rowRange(0, oldRows)...)
 	}
-	return run(c, &source{columns, order, newTriangle(o.grain, bounds, leading)}, known, threads, o)
+	return run(c, &batchSource{columns, order, newTriangle(o.grain, bounds, leading)}, known, threads, o)
 }
 
 // withSets returns a minimal copy of sets, which may be nil.
@@ -122,14 +122,14 @@ func withSets(columns int, sets *diffset.List) *diffset.List {
 	return list
 }
 
-// source is the table on rank 0, cut into batches.
-type source struct {
+// batchSource is the table on rank 0, cut into batches.
+type batchSource struct {
 	columns  []codes.Vector
 	order    []uint32
 	triangle *triangle
 }
 
-func (s *source) batch(b int) (columns []codes.Vector, ids []uint32) {
+func (s *batchSource) batch(b int) (columns []codes.Vector, ids []uint32) {
 	ids = s.order[s.triangle.Bounds[b]:s.triangle.Bounds[b+1]]
 	for i := range s.columns {
 		columns = append(columns, s.columns[i].Take(ids))
@@ -137,7 +137,7 @@ func (s *source) batch(b int) (columns []codes.Vector, ids []uint32) {
 	return columns, ids
 }
 
-func (s *source) rows(b int) *kernel.Rows {
+func (s *batchSource) rows(b int) *kernel.Rows {
 	columns, ids := s.batch(b)
 	return kernel.NewRows(columns, ids, s.triangle.Grain.TileRows)
 }

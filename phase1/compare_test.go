@@ -11,9 +11,9 @@ import (
 	"github.com/bits-and-blooms/bitset"
 
 	"hitucc/collective"
-	"hitucc/internal/brute"
-	"hitucc/internal/codes"
-	"hitucc/internal/diffset"
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/testing/brute"
 )
 
 // trial is a random table and a random way to compare its rows.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
-	"hitucc/internal/cputime"
-	"hitucc/internal/diffset"
-	"hitucc/phase1/kernel"
+	"hitucc/internal/base/cputime"
+	"hitucc/internal/core/diffset"
+	"hitucc/phase1/internal/kernel"
 )
 
 // stay is a stretch of time in which a rank holds a batch. The fields from uses

@@ -5,10 +5,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"hitucc/internal/codes"
-	"hitucc/internal/cputime"
-	"hitucc/internal/diffset"
-	"hitucc/phase1/kernel"
+	"hitucc/internal/base/cputime"
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/diffset"
+	"hitucc/phase1/internal/kernel"
 )
 
 // Estimate forecasts the CPU time of Compare, added up over all workers, by
@@ -35,7 +35,7 @@ func forecast(columns []codes.Vector, known *diffset.List) time.Duration {
 
 	rows, g := columns[0].Len(), usualGrain
 	ids := trialRows(columns, known)
-	trial := source{columns, ids, newTriangle(g, []int{0, len(ids)}, 1)}
+	trial := batchSource{columns, ids, newTriangle(g, []int{0, len(ids)}, 1)}
 	start := cputime.Thread()
 	batch := trial.rows(0)
 	eachRow := float64(cputime.Thread()-start) / float64(len(ids))

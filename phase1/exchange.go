@@ -18,8 +18,8 @@ import (
 
 	"hitucc/collective"
 	"hitucc/encode"
-	"hitucc/internal/codes"
-	"hitucc/phase1/kernel"
+	"hitucc/internal/core/codes"
+	"hitucc/phase1/internal/kernel"
 )
 
 // bandBatches is the band of a rank other than 0. Each batch that passes by is
@@ -89,7 +89,7 @@ type supplier interface {
 type origin struct {
 	post
 	crew    *crew
-	source  *source
+	source  *batchSource
 	holders [][]request // by batch, the stays that can take a referral, oldest first
 	packed  []atomic.Pointer[[]byte]
 	ordered []bool    // by batch, whether a worker was told to pack it
@@ -97,7 +97,7 @@ type origin struct {
 	batchOf map[[2]int32]int32
 }
 
-func newOrigin(p post, c *crew, stays []*stay, s *source) *origin {
+func newOrigin(p post, c *crew, stays []*stay, s *batchSource) *origin {
 	for _, own := range stays {
 		c.deliver(own, func() *kernel.Rows { return s.rows(own.batch) })
 	}

@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"hitucc/internal/codes"
-	"hitucc/internal/diffset"
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/diffset"
 )
 
 func rowRange(from, to int) []uint32 {

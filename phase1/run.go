@@ -7,9 +7,9 @@ import (
 	"github.com/bits-and-blooms/bitset"
 
 	"hitucc/collective"
-	"hitucc/internal/cputime"
-	"hitucc/internal/diffset"
-	"hitucc/phase1/kernel"
+	"hitucc/internal/base/cputime"
+	"hitucc/internal/core/diffset"
+	"hitucc/phase1/internal/kernel"
 )
 
 const (
@@ -30,7 +30,7 @@ type briefing struct {
 // run is one rank's part in working off a triangle. The source, known and the
 // threads of all ranks are given on rank 0 only, where run replaces the
 // triangle's finished pieces.
-func run(c *collective.Comm, s *source, known *diffset.List, threads []int, o Options) Result {
+func run(c *collective.Comm, s *batchSource, known *diffset.List, threads []int, o Options) Result {
 	var (
 		t        *triangle
 		tasks    [][]task

@@ -13,10 +13,10 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"hitucc/internal/codes"
-	"hitucc/internal/diffset"
-	"hitucc/internal/groups"
-	"hitucc/internal/parallel"
+	"hitucc/internal/base/parallel"
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/core/groups"
 )
 
 const (

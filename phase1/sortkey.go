@@ -11,9 +11,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"hitucc/internal/codes"
-	"hitucc/internal/diffset"
-	"hitucc/phase1/kernel"
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/diffset"
+	"hitucc/phase1/internal/kernel"
 )
 
 // keyModel forecasts what the known sets cost the kernel under a sort key.

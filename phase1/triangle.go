@@ -10,7 +10,7 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
-	"hitucc/phase1/kernel"
+	"hitucc/phase1/internal/kernel"
 )
 
 // mostBatches keeps the triangle small enough to list.

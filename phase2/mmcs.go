@@ -19,7 +19,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"hitucc/internal/diffset"
+	"hitucc/internal/core/diffset"
 )
 
 type node[S set] struct {

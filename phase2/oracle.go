@@ -15,7 +15,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"hitucc/internal/diffset"
+	"hitucc/internal/core/diffset"
 )
 
 type oracle struct {

@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"hitucc/internal/cputime"
+	"hitucc/internal/base/cputime"
 )
 
 // The nodes that a worker visits between looks at the pool.

@@ -4,8 +4,8 @@ package phase2
 
 import (
 	"hitucc/collective"
-	"hitucc/internal/cputime"
-	"hitucc/internal/diffset"
+	"hitucc/internal/base/cputime"
+	"hitucc/internal/core/diffset"
 )
 
 // Round is one search through the minimal hitting sets of Sets, which are the

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"hitucc/collective"
-	"hitucc/internal/diffset"
+	"hitucc/internal/core/diffset"
 )
 
 // hypergraph has its sets over a few columns that lie anywhere among many.

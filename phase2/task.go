@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"hitucc/internal/diffset"
+	"hitucc/internal/core/diffset"
 )
 
 // Task stands for the candidates that hold all taken columns, and besides them

@@ -3,7 +3,7 @@ package phase2
 import (
 	"encoding/binary"
 
-	"hitucc/internal/diffset"
+	"hitucc/internal/core/diffset"
 )
 
 func appendWords(data []byte, words []uint64) []byte {

@@ -12,11 +12,11 @@ import (
 	"github.com/bits-and-blooms/bitset"
 	"github.com/zeebo/xxh3"
 
-	"hitucc/internal/checkpoint"
-	"hitucc/internal/diffset"
-	"hitucc/internal/fault"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/core/keyset"
+	"hitucc/internal/engine/checkpoint"
 	"hitucc/internal/job"
-	"hitucc/internal/keyset"
 	"hitucc/phase1"
 	"hitucc/phase2"
 )

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"hitucc/encode"
-	"hitucc/internal/checkpoint"
-	"hitucc/internal/diffset"
-	"hitucc/internal/fault"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/engine/checkpoint"
 	"hitucc/internal/job"
 )
 

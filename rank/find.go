@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"hitucc/collective"
-	"hitucc/internal/cputime"
+	"hitucc/internal/base/cputime"
+	"hitucc/internal/core/keyset"
 	"hitucc/internal/job"
-	"hitucc/internal/keyset"
 )
 
 // problem is what every rank needs to know about the table.

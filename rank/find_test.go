@@ -9,11 +9,11 @@ import (
 	"testing"
 
 	"hitucc/encode"
-	"hitucc/internal/brute"
-	"hitucc/internal/codes"
-	"hitucc/internal/diffset"
-	"hitucc/internal/fault"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/diffset"
 	"hitucc/internal/job"
+	"hitucc/internal/testing/brute"
 )
 
 func randomRules(r *rand.Rand, rows [][]string, columns int) (brute.Options, encode.Choice) {

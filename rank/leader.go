@@ -10,9 +10,9 @@ import (
 	"sync/atomic"
 
 	"hitucc/encode"
-	"hitucc/internal/cputime"
-	"hitucc/internal/diffset"
-	"hitucc/internal/fault"
+	"hitucc/internal/base/cputime"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/core/diffset"
 	"hitucc/internal/job"
 	"hitucc/phase1"
 )

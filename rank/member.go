@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"hitucc/collective"
-	"hitucc/internal/check"
-	"hitucc/internal/codes"
-	"hitucc/internal/diffset"
+	"hitucc/internal/core/check"
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/core/keyset"
 	"hitucc/internal/job"
-	"hitucc/internal/keyset"
 	"hitucc/phase1"
 	"hitucc/phase2"
 )

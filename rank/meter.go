@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"hitucc/collective"
-	"hitucc/internal/cputime"
+	"hitucc/internal/base/cputime"
 	"hitucc/internal/job"
 )
 

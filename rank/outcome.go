@@ -3,10 +3,10 @@ package rank
 import (
 	"slices"
 
-	"hitucc/internal/check"
-	"hitucc/internal/codes"
-	"hitucc/internal/diffset"
-	"hitucc/internal/groups"
+	"hitucc/internal/core/check"
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/core/groups"
 	"hitucc/internal/job"
 )
 

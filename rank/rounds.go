@@ -11,9 +11,9 @@ import (
 	"math/big"
 	"slices"
 
-	"hitucc/internal/diffset"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/core/keyset"
 	"hitucc/internal/job"
-	"hitucc/internal/keyset"
 	"hitucc/phase2"
 )
 

@@ -14,10 +14,10 @@ import (
 
 	"hitucc/collective"
 	"hitucc/encode"
-	"hitucc/internal/fault"
-	"hitucc/internal/input"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
 	"hitucc/internal/job"
-	"hitucc/internal/names"
+	"hitucc/internal/source"
 )
 
 // Options say which keys to find. Only Tables is needed; each other field means
@@ -82,7 +82,7 @@ func Run(ctx context.Context, o Options) (Result, error) {
 }
 
 func (o *Options) load(ctx context.Context) (*encode.Table, encode.Choice, error) {
-	loaded, err := input.Load(ctx, o.Tables, input.Options{Threads: o.Threads})
+	loaded, err := source.Files{Paths: o.Tables}.Load(ctx, source.Reading{Threads: o.Threads})
 	if err != nil {
 		return nil, encode.Choice{}, err
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hitucc/internal/base/fault"
 	"hitucc/internal/command"
-	"hitucc/internal/fault"
 )
 
 // The scripts are static, so that pressing Tab never starts the program, which

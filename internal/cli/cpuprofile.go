@@ -9,8 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hitucc/internal/base/outfile"
 	"hitucc/internal/command"
-	"hitucc/internal/outfile"
 )
 
 // addCPUProfile gives every command a hidden --cpu-profile FILE, for developers.

@@ -8,11 +8,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hitucc/internal/base/fault"
 	"hitucc/internal/command"
-	"hitucc/internal/fault"
 	"hitucc/internal/job"
-	"hitucc/internal/page"
-	"hitucc/internal/report"
+	"hitucc/internal/output/keyreport"
+	"hitucc/internal/output/page"
 	"hitucc/internal/request"
 )
 
@@ -48,7 +48,7 @@ func (s *search) flags() []cli.Flag {
 			command.Text("tolerance", "find near-keys: unique once `N` rows, or a share such as 0.5%, are removed", &r.Tolerance),
 			command.Switch("distinct-rows", "drop repeats of whole rows first", &r.DistinctRows),
 		),
-		s.output.Flags(append(report.Formats(), page.Format)...),
+		s.output.Flags(append(keyreport.Formats(), page.Format)...),
 		command.Section("Output",
 			command.Switch("count", "print only the number of keys", &s.count),
 			command.Switch("unsorted", "write keys as they are found, in no order", &r.Unsorted),
@@ -87,13 +87,13 @@ func duration(name, usage string, target *time.Duration) cli.Flag {
 // check refuses flags that make no sense together, other than within the request.
 func (o *options) check() error {
 	format := o.output.Format()
-	declares := slices.Contains([]string{report.SQL, report.DBT, report.Metanome}, format)
+	declares := slices.Contains([]string{keyreport.SQL, keyreport.DBT, keyreport.Metanome}, format)
 	switch {
 	case o.request.Tolerance != "" && o.strategy == job.Pairs:
 		return fault.Inputf("--strategy pairs cannot find near-keys; drop it, or drop --tolerance")
 	case o.count && o.request.Top > 0:
 		return fault.Inputf("--count lists no keys for --top to rank; drop one of the two")
-	case o.count && !slices.Contains([]string{report.Text, report.Indexes, report.JSON, report.JSONL}, format):
+	case o.count && !slices.Contains([]string{keyreport.Text, keyreport.Indexes, keyreport.JSON, keyreport.JSONL}, format):
 		return fault.Inputf("--count prints a number, which the format %s cannot hold; drop it, or use --format text", format)
 	case o.tableName != "" && !declares:
 		return fault.Inputf("--table-name is for the formats sql, dbt and metanome; choose one with --format")

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"hitucc/internal/command"
-	"hitucc/internal/mpitest"
+	"hitucc/internal/testing/mpitest"
 )
 
 func readDoc(t *testing.T, name string) string {

@@ -10,14 +10,14 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hitucc/internal/analysis/history"
+	profile "hitucc/internal/analysis/profile/subcommand"
+	"hitucc/internal/analysis/verify"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
+	"hitucc/internal/cluster/launch"
 	"hitucc/internal/command"
-	"hitucc/internal/fault"
-	"hitucc/internal/launch"
-	"hitucc/internal/names"
-	profile "hitucc/internal/profile/subcommand"
-	"hitucc/internal/replay"
-	"hitucc/internal/update"
-	"hitucc/internal/verify"
+	"hitucc/internal/output/replay"
 )
 
 // Version is the release, as --version prints it and results record it.
@@ -66,9 +66,9 @@ func newApp(env *command.Env) *cli.App {
 		Commands: []*cli.Command{
 			verify.Command(env),
 			profile.Command(env),
-			update.PrepareCommand(env),
-			update.Command(env),
-			update.LogCommand(env),
+			history.PrepareCommand(env),
+			history.Command(env),
+			history.LogCommand(env),
 			replay.Command(env),
 			manCommand(env),
 			completionCommand(env),

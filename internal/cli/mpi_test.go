@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"hitucc/internal/fault"
-	"hitucc/internal/mpitest"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/testing/mpitest"
 )
 
 func TestRanksSpeakOnce(t *testing.T) {

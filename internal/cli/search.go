@@ -9,14 +9,14 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"hitucc/internal/checkpoint"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/outfile"
 	"hitucc/internal/command"
-	"hitucc/internal/fault"
-	"hitucc/internal/input"
+	"hitucc/internal/engine/checkpoint"
 	"hitucc/internal/job"
-	"hitucc/internal/outfile"
-	"hitucc/internal/page"
-	"hitucc/internal/report"
+	"hitucc/internal/output/keyreport"
+	"hitucc/internal/output/page"
+	"hitucc/internal/source"
 	"hitucc/rank"
 )
 
@@ -28,8 +28,8 @@ type search struct {
 	started time.Time
 
 	// These are set on rank 0 only.
-	subject    report.Subject
-	writer     *report.Writer
+	subject    keyreport.Subject
+	writer     *keyreport.Writer
 	outcome    *job.Outcome
 	found      time.Time
 	toldOfMany bool
@@ -93,17 +93,17 @@ func (s *search) job() (job.Job, error) {
 
 // load also sets up the writer, so that a table which the format cannot
 // express is refused before the search.
-func (s *search) load(ctx context.Context, o input.Options) (*input.Loaded, error) {
+func (s *search) load(ctx context.Context, o source.Reading) (*source.Loaded, error) {
 	format := s.output.Format()
-	o.Hash = format == report.JSON && !s.count || format == page.Format
-	loaded, err := s.env.Load(ctx, s.tables, o)
+	hash := format == keyreport.JSON && !s.count || format == page.Format
+	loaded, err := s.env.Load(ctx, s.tables, hash, o)
 	if err != nil {
 		return nil, err
 	}
-	s.subject = report.Subject{Version: s.env.Version, Request: s.request.Applied(loaded), Sources: loaded.Sources, Table: loaded.Table,
+	s.subject = keyreport.Subject{Version: s.env.Version, Request: s.request.Applied(loaded), Sources: loaded.Files, RowFormat: loaded.Rules.Format, Table: loaded.Table,
 		TableName: s.tableName, ToTerminal: command.IsStdout(s.output.Path)}
 	if format != page.Format {
-		s.writer, err = report.NewWriter(format, s.subject)
+		s.writer, err = keyreport.NewWriter(format, s.subject)
 	}
 	return loaded, err
 }
@@ -150,7 +150,7 @@ func (s *search) write(w io.Writer) error {
 	if s.output.Format() == page.Format {
 		return page.Keys(w, s.subject, s.outcome)
 	}
-	count := report.Count(s.outcome.Tally, s.request.Limit)
+	count := keyreport.Count(s.outcome.Tally, s.request.Limit)
 	if s.count {
 		_, err := fmt.Fprintln(w, count)
 		return err

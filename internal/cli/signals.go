@@ -8,9 +8,9 @@ import (
 	"syscall"
 	"time"
 
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/outfile"
 	"hitucc/internal/command"
-	"hitucc/internal/fault"
-	"hitucc/internal/outfile"
 )
 
 // signals turns SIGINT and SIGTERM into the end of a context, and SIGUSR1 into

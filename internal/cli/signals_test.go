@@ -15,10 +15,10 @@ import (
 	"testing"
 	"time"
 
-	"hitucc/internal/brute"
-	"hitucc/internal/fault"
-	"hitucc/internal/mpitest"
-	"hitucc/internal/report"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/output/keyreport"
+	"hitucc/internal/testing/brute"
+	"hitucc/internal/testing/mpitest"
 )
 
 // randomBits writes a table without a header. At 150 columns no run can list its keys.
@@ -82,7 +82,7 @@ func TestSignalEndsTheResultAsIncomplete(t *testing.T) {
 		r := startEndless(t, "--format", "json")
 		r.send(t, syscall.SIGUSR1)
 		r.send(t, signal)
-		var d report.Document
+		var d keyreport.Document
 		if err := json.NewDecoder(r.stdout).Decode(&d); err != nil {
 			t.Fatal(err)
 		}

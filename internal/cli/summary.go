@@ -10,12 +10,12 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"hitucc/internal/codes"
 	"hitucc/internal/command"
-	"hitucc/internal/groups"
-	"hitucc/internal/input"
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/groups"
 	"hitucc/internal/job"
-	"hitucc/internal/report"
+	"hitucc/internal/output/keyreport"
+	"hitucc/internal/source"
 )
 
 // largeResult is the number of keys from which a lost write is a real risk.
@@ -29,13 +29,13 @@ func (s *search) summarise(ctx context.Context) {
 	if o.Duplicates != nil && len(o.Table.Columns) < len(o.Table.Names) {
 		o.Duplicates.WholeRows = s.distinctRowsWouldHelp(ctx)
 	}
-	for _, line := range report.Summary(s.subject, o) {
+	for _, line := range keyreport.Summary(s.subject, o) {
 		s.env.Sayf("%s", line)
 	}
 	s.env.Sayf("strategy %s, %s of %s, %.2f s", o.Strategy, english.Plural(s.env.World.Comm.Size(), "rank", ""),
 		english.Plural(s.env.Threads(), "thread", ""), time.Since(s.started).Seconds())
 
-	listed := report.Count(o.Tally, s.request.Limit)
+	listed := keyreport.Count(o.Tally, s.request.Limit)
 	if s.env.World.Launched && command.IsStdout(s.output.Path) && !s.count && s.request.Top == 0 && listed.Cmp(big.NewInt(largeResult)) >= 0 {
 		s.env.Notice("mpirun loses write errors on standard output, so a full disk would cut this result short unnoticed; use -o FILE")
 	}
@@ -57,9 +57,9 @@ func (s *search) distinctRowsWouldHelp(ctx context.Context) bool {
 			return false
 		}
 	}
-	options := s.request.Input
+	options := source.Reading{Options: s.request.Input}
 	options.Threads = s.env.ReadThreads()
-	loaded, err := input.Load(ctx, s.tables, options)
+	loaded, err := source.Files{Paths: s.tables}.Load(ctx, options)
 	if err != nil {
 		return false
 	}

@@ -19,10 +19,10 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"hitucc/internal/base/names"
+	"hitucc/internal/cluster/launch"
 	"hitucc/internal/job"
-	"hitucc/internal/launch"
-	"hitucc/internal/names"
-	"hitucc/internal/progress"
+	"hitucc/internal/output/progress"
 )
 
 // Env is the surroundings of a command on one rank.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"hitucc/internal/fault"
-	"hitucc/internal/names"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
 )
 
 // The constructors here make flags that store their value before the command's

@@ -10,10 +10,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"hitucc/internal/fault"
-	"hitucc/internal/names"
-	"hitucc/internal/outfile"
-	"hitucc/internal/prepared"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
+	"hitucc/internal/base/outfile"
+	"hitucc/internal/source/prepared"
 )
 
 // Output is where a command's result goes, and in which format.

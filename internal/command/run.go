@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"hitucc/internal/fault"
+	"hitucc/internal/base/fault"
 )
 
 // Run runs the app on the arguments that follow the program's name. Unlike

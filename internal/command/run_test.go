@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"hitucc/internal/fault"
+	"hitucc/internal/base/fault"
 )
 
 // parse runs a small app and says what its action saw.

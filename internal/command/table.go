@@ -8,14 +8,14 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hitucc/encode"
-	"hitucc/internal/fault"
-	"hitucc/internal/input"
+	"hitucc/internal/base/fault"
 	"hitucc/internal/job"
+	"hitucc/internal/source"
 )
 
 // InputFlags are the flags that say how a table is read, and which texts are
 // null or equal.
-func InputFlags(o *input.Options) []cli.Flag {
+func InputFlags(o *source.Options) []cli.Flag {
 	return slices.Concat(Section("Reading",
 		Value("delimiter", "the field separator: one `CHAR`, or tab (default: recognised)", func(text string) (err error) {
 			o.Delimiter, err = character(text)
@@ -78,12 +78,12 @@ func Tables(c *cli.Context) ([]string, error) {
 
 // Load reads tables as one, on rank 0. It supplies the options' Threads, Stdin
 // and Progress, and prints the reader's notices.
-func (e *Env) Load(ctx context.Context, paths []string, o input.Options) (*input.Loaded, error) {
-	o.Threads, o.Stdin = e.ReadThreads(), e.Stdin
+func (e *Env) Load(ctx context.Context, paths []string, hash bool, o source.Reading) (*source.Loaded, error) {
+	o.Threads = e.ReadThreads()
 	o.Progress = func(done, total int64) {
 		e.Progress(job.Progress{Phase: job.PhaseRead, Done: float64(done), Total: float64(max(total, 0))})
 	}
-	loaded, err := input.Load(ctx, paths, o)
+	loaded, err := source.Files{Paths: paths, Stdin: e.Stdin, Hash: hash}.Load(ctx, o)
 	if err != nil {
 		return nil, err
 	}

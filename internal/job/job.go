@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"hitucc/encode"
-	"hitucc/internal/diffset"
+	"hitucc/internal/core/diffset"
 )
 
 // Strategy is the way to the difference sets.
@@ -86,14 +86,7 @@ type Tolerance struct {
 	Count, Of uint64
 }
 
-// Known is what an earlier run found out about the rows that Load returns.
-type Known struct {
-	// Sets are true difference sets, under the job's null rule, over the
-	// positions of the input. Their pairs are rows of the table.
-	Sets *diffset.List
-	// Rows says that Sets covers every pair among the first so many rows.
-	Rows int
-}
+type Known = diffset.Known
 
 // Checkpoint says where and when a run saves its work.
 type Checkpoint struct {

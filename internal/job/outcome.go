@@ -2,8 +2,8 @@ package job
 
 import (
 	"hitucc/encode"
-	"hitucc/internal/diffset"
-	"hitucc/internal/keyset"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/core/keyset"
 )
 
 // Outcome is what rank 0 knows after a run.

@@ -7,17 +7,17 @@ import (
 	"slices"
 
 	"hitucc/encode"
-	"hitucc/internal/fault"
-	"hitucc/internal/input"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
 	"hitucc/internal/job"
-	"hitucc/internal/names"
+	"hitucc/internal/source"
 )
 
 // Request is every option that bears on which keys are listed, and in which
 // order. How the work is done (ranks, threads, strategy, search) is not part
 // of it. Columns stand as the user gave them. The JSON names are a promise.
 type Request struct {
-	Input input.Options `json:"input"`
+	Input source.Options `json:"input"`
 
 	DistinctRows bool            `json:"distinct_rows,omitempty"`
 	Columns      []string        `json:"columns,omitempty"`
@@ -34,7 +34,7 @@ type Request struct {
 }
 
 // Loader reads the tables of a request with the given options.
-type Loader func(context.Context, input.Options) (*input.Loaded, error)
+type Loader func(context.Context, source.Reading) (*source.Loaded, error)
 
 // Job returns the search that the request describes, or says why it makes no
 // sense. The caller adds how the work is done. The job calls load on rank 0.
@@ -58,7 +58,7 @@ func (r Request) Job(load Loader) (job.Job, error) {
 	known := new(job.Known) // a prepared table fills it
 	j.Known = known
 	j.Load = func(ctx context.Context) (*encode.Table, encode.Choice, error) {
-		options := r.Input
+		options := source.Reading{Options: r.Input}
 		options.Select = r.toCode
 		loaded, err := load(ctx, options)
 		if err != nil {
@@ -76,7 +76,7 @@ func (r Request) Job(load Loader) (job.Job, error) {
 
 // Applied returns the request with the rules that the table was read under,
 // some of which a prepared table may have brought.
-func (r Request) Applied(loaded *input.Loaded) Request {
+func (r Request) Applied(loaded *source.Loaded) Request {
 	text := loaded.Rules.Text
 	r.Nulls, r.Input.Trim, r.Input.IgnoreCase = loaded.NullRule(r.Nulls), text.Trim, text.IgnoreCase
 	if !text.Equal(r.Input.Rules(loaded.Rules.Format)) {

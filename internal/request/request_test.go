@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"hitucc/internal/fault"
-	"hitucc/internal/input"
+	"hitucc/internal/base/fault"
 	"hitucc/internal/job"
+	"hitucc/internal/source"
 )
 
 func TestTolerance(t *testing.T) {
@@ -37,9 +37,8 @@ func TestOnlyTheColumnsNeededAreCoded(t *testing.T) {
 		{Request{Columns: []string{"a", "b"}, Exclude: []string{"0"}}, []int{1}, []int{1}},
 		{Request{Exclude: []string{"b"}, DistinctRows: true}, []int{0, 1, 2}, []int{0, 2}},
 	} {
-		j, err := c.request.Job(func(ctx context.Context, o input.Options) (*input.Loaded, error) {
-			o.Stdin = strings.NewReader("a,b,c\n1,2,3\n")
-			return input.Load(ctx, []string{"-"}, o)
+		j, err := c.request.Job(func(ctx context.Context, o source.Reading) (*source.Loaded, error) {
+			return source.Files{Paths: []string{"-"}, Stdin: strings.NewReader("a,b,c\n1,2,3\n")}.Load(ctx, o)
 		})
 		if err != nil {
 			t.Fatal(err)

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"hitucc/internal/fault"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
 	"hitucc/internal/job"
-	"hitucc/internal/names"
 )
 
 // maxDecimals keeps a share's numerator times any number of rows within 64 bits.

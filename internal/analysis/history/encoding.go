@@ -1,0 +1,56 @@
+package history
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"hitucc/encode"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
+	"hitucc/internal/source"
+	"hitucc/internal/source/prepared"
+)
+
+// checkEncoding refuses rows that look as if --encoding had been forgotten:
+// they are not UTF-8, and the stored ones are, with more than ASCII in them.
+// The same word would count as two values, in a history that cannot be rewritten.
+func (u *update) checkEncoding(t *encode.Table) error {
+	column, code := findValue(t, notUTF8)
+	if column == nil || u.input.Encoding != "" || u.file.Rules.Format != source.Delimited {
+		return nil
+	}
+	stored, err := u.file.Tables(u.file.Latest(), prepared.Selection{Threads: u.env.ReadThreads()})
+	if err != nil {
+		return err
+	}
+	raw, _ := findValue(stored.Exact, notUTF8)
+	if wide, _ := findValue(stored.Exact, notASCII); wide == nil || raw != nil {
+		return nil
+	}
+	row := 0
+	for int(column.Codes.At(row)) != code {
+		row++
+	}
+	file, line := t.Origins.Of(row)
+	return fault.Inputf("%s, line %d: %s is not UTF-8, as the values in %s are; name its --encoding, or give --encoding utf-8 to take the bytes as they are",
+		names.Printable(t.Origins.Files[file]), line, names.Quote(string(column.Values.At(code))), u.path)
+}
+
+func notUTF8(value []byte) bool { return !utf8.Valid(value) }
+
+func notASCII(value []byte) bool {
+	return bytes.ContainsFunc(value, func(r rune) bool { return r >= utf8.RuneSelf })
+}
+
+// findValue returns the column and the code of a value that passes a test, or nil.
+func findValue(t *encode.Table, test func([]byte) bool) (*encode.Column, int) {
+	for i := range t.Columns {
+		c := &t.Columns[i]
+		for code := range c.Values.Len() {
+			if test(c.Values.At(code)) {
+				return c, code
+			}
+		}
+	}
+	return nil, 0
+}

@@ -1,0 +1,178 @@
+// Package profile finds how the columns of a table relate: facts about each,
+// combinations whose distinct count is surprising, dependencies, and the summary
+// tables that would serve a load of queries best. Throughout, nulls equal each
+// other, as in GROUP BY.
+package profile
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"hitucc/collective"
+	"hitucc/encode"
+	"hitucc/internal/analysis/profile/sketch"
+	"hitucc/internal/base/parallel"
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/groups"
+	"hitucc/internal/output/keyreport"
+)
+
+// DefaultBudget as Options.Budget covers all pairs and ExtraBudget combinations more.
+const DefaultBudget = -1
+
+// Options say how far Analyze goes.
+type Options struct {
+	Budget    int // combinations of two or more columns to count
+	Summaries int // tables to pick
+	MaxRows   int // in one summary table; 0 means any
+	// Load lists the positions that each query groups by, all of them in use. Nil means an even load.
+	Load [][]int
+	// TableName is the table's name in SQL.
+	TableName string
+
+	Threads  int
+	Progress func(done, total int) // in combinations; may be nil
+}
+
+// Assist is what every rank but 0 does while rank 0 runs Analyze.
+func Assist(c *collective.Comm, threads int) { sketch.Serve(c, threads) }
+
+// Analyze runs on rank 0, and fills all of a report but its Keys and most
+// of its Subject. It profiles the columns at the positions in use, or all if
+// that is nil. If ctx ends, the report is true but marked incomplete.
+func Analyze(ctx context.Context, c *collective.Comm, t *encode.Table, use []int, o Options) *Report {
+	r := &Report{Format: ReportFormat, Version: ReportVersion, Subject: Subject{Rows: t.Rows}}
+	folded := fold(t, use, o.Threads)
+	r.describeColumns(t, use, folded, o.Threads)
+
+	counter := sketch.NewCounter(c, folded.columns, o.Threads)
+	defer counter.Close()
+	k := newCounts(folded.columns, t.Rows, o.Threads, counter)
+	l := &lattice{counts: k, dependencies: newDependencies(k), progress: o.Progress}
+	if o.Progress == nil {
+		l.progress = func(int, int) {}
+	}
+	if n := len(folded.columns); o.Budget == DefaultBudget {
+		o.Budget = n*(n-1)/2 + ExtraBudget
+	}
+	r.Search = l.walk(ctx, o.Budget)
+	r.Surprises = l.list(l.surprises(), folded.names)
+	r.Pairs = l.list(l.pairs(), folded.names)
+	r.Dependencies = l.dependencies.list(folded.names)
+	r.Hierarchies = l.dependencies.hierarchies(folded.names)
+	if o.Summaries > 0 {
+		r.pickSummaries(ctx, t, l.dependencies, folded, o)
+	}
+	r.Complete = ctx.Err() == nil
+	return r
+}
+
+// foldedTable has no constant column and one of each set of twins, in the order of the input.
+type foldedTable struct {
+	columns []codes.Vector
+	twins   [][]int
+	names   []string
+	of      map[int]int // from a position to its column
+}
+
+func fold(t *encode.Table, use []int, threads int) foldedTable {
+	whole, err := t.Fold(encode.Choice{Use: use}, threads)
+	if err != nil {
+		panic(err) // only required columns can be at fault, and there are none
+	}
+	f := foldedTable{twins: whole.Twins, of: map[int]int{}}
+	slices.SortFunc(f.twins, slices.Compare)
+	for i, positions := range f.twins {
+		f.columns = append(f.columns, t.Column(positions[0]).Codes)
+		f.names = append(f.names, t.Names[positions[0]])
+		for _, position := range positions {
+			f.of[position] = i
+		}
+	}
+	return f
+}
+
+func (r *Report) describeColumns(t *encode.Table, use []int, f foldedTable, threads int) {
+	columns := slices.DeleteFunc(slices.Clone(t.Columns), func(c encode.Column) bool {
+		return use != nil && !slices.Contains(use, c.Position)
+	})
+	r.Columns = make([]Column, len(columns))
+	parallel.For(threads, len(columns), func(_, i int) {
+		r.Columns[i] = describe(t, &columns[i])
+		if j, ok := f.of[columns[i].Position]; ok && f.twins[j][0] != columns[i].Position {
+			r.Columns[i].TwinOf = f.names[j]
+		}
+	})
+
+	r.Twins = [][]string{}
+	vectors := make([]*codes.Vector, len(f.columns))
+	for i, positions := range f.twins {
+		vectors[i] = &f.columns[i]
+		if len(positions) > 1 {
+			r.Twins = append(r.Twins, pick(t.Names, positions))
+		}
+	}
+	r.DuplicateRows = groups.Of(t.Rows, vectors...).Excess()
+}
+
+// list names combinations and gives their figures as they are now known.
+func (l *lattice) list(nodes []node, names []string) []Combination {
+	list := make([]Combination, len(nodes))
+	for i, n := range nodes {
+		known := l.of(n.columns)
+		list[i] = Combination{
+			Columns:   pick(names, n.columns),
+			Distinct:  known.distinct,
+			Expected:  int(math.Round(l.expected(n.columns))),
+			Surprise:  math.Round(1e4*l.surprise(n.columns)) / 1e4,
+			Estimated: !known.exact,
+		}
+	}
+	return list
+}
+
+func (r *Report) pickSummaries(ctx context.Context, t *encode.Table, d *dependencies, f foldedTable, o Options) {
+	l := load{queries: o.Load}
+	if o.Load == nil {
+		positions := make([]int, len(r.Columns))
+		for i, column := range r.Columns {
+			positions[i] = column.Position
+		}
+		l = evenLoad(positions)
+	}
+	s := &Summaries{MaxRows: cmp.Or(o.MaxRows, t.Rows), Queries: len(l.queries), EvenUpTo: l.evenUpTo, Tables: []Summary{}}
+	var picked []plannedTable
+	picked, s.Exhaustive = planSummaries(ctx, d, f.of, l, o.Summaries, s.MaxRows)
+	for i, table := range picked {
+		columns := pick(t.Names, table.positions)
+		s.Tables = append(s.Tables, Summary{
+			Columns: columns,
+			Rows:    table.rows,
+			Benefit: float64(table.benefit) / float64(s.Queries),
+			Queries: table.queries,
+			SQL:     summarySQL(o.TableName, i+1, columns),
+		})
+	}
+	r.Summaries = s
+}
+
+// summarySQL returns the statement that makes the summary table with the given number.
+func summarySQL(table string, number int, columns []string) string {
+	counter := "row_count"
+	for slices.ContainsFunc(columns, func(name string) bool { return strings.EqualFold(name, counter) }) {
+		counter += "_"
+	}
+	var list, groupBy string
+	for _, name := range columns {
+		list += keyreport.SQLName(name) + ", "
+	}
+	if list != "" {
+		groupBy = " GROUP BY " + strings.TrimSuffix(list, ", ")
+	}
+	return fmt.Sprintf("CREATE TABLE %s AS SELECT %sCOUNT(*) AS %s FROM %s%s;",
+		keyreport.SQLName(fmt.Sprintf("%s_summary_%d", keyreport.SQLStem(table), number)), list, keyreport.SQLName(counter), keyreport.SQLName(table), groupBy)
+}

@@ -1,0 +1,137 @@
+// Package sketch estimates the distinct counts of column combinations on all ranks.
+//
+// The method is HyperLogLog (Flajolet, Fusy, Gandouet and Meunier, 2007). Rank 0
+// deals out the rows once. For each batch of combinations every rank fills one
+// sketch a combination from its own rows, and the sketches meet in a tree
+// reduction. A combination costs one pass over its columns, and 4 KB a message.
+//
+// Estimates do not depend on the number of ranks or threads: a row's hash
+// depends on its codes alone, and a dense sketch is a maximum for each register,
+// however the rows are split. The library's sparse form is never used, because
+// it estimates by another formula and turns dense at a point that depends on
+// the order of insertion.
+package sketch
+
+import (
+	"slices"
+
+	"github.com/axiomhq/hyperloglog"
+
+	"hitucc/collective"
+	"hitucc/encode"
+	"hitucc/internal/base/parallel"
+	"hitucc/internal/core/codes"
+)
+
+const (
+	precision = 12
+
+	// StandardError is the relative standard error of an estimate: 1.04/√registers.
+	StandardError = 1.04 / (1 << (precision / 2))
+)
+
+// Counter is rank 0's end. The other ranks run Serve until it is closed.
+type Counter struct {
+	comm    *collective.Comm
+	own     []codes.Vector
+	threads int
+}
+
+// order is what rank 0 asks of the others. No combinations means the end.
+type order struct{ Combinations [][]int }
+
+// NewCounter deals the rows of the columns to the ranks.
+func NewCounter(c *collective.Comm, columns []codes.Vector, threads int) *Counter {
+	if c.Size() > 1 {
+		parts := make([][]byte, c.Size())
+		parallel.For(threads, c.Size()-1, func(_, i int) {
+			parts[i+1] = encode.Pack(rowsOf(columns, i+1, c.Size()))
+		})
+		c.Scatter(parts)
+	}
+	return &Counter{comm: c, own: rowsOf(columns, 0, c.Size()), threads: threads}
+}
+
+// Estimate returns the distinct count of each combination of column indexes.
+func (k *Counter) Estimate(combinations [][]int) []int {
+	if len(combinations) == 0 {
+		return nil
+	}
+	collective.BroadcastValue(k.comm, order{combinations})
+	sketches := split(k.comm.Reduce(fill(k.own, combinations, k.threads), merge))
+	counts := make([]int, len(sketches))
+	parallel.For(k.threads, len(sketches), func(_, i int) { counts[i] = int(decode(sketches[i]).Estimate()) })
+	return counts
+}
+
+// Close lets the other ranks return from Serve.
+func (k *Counter) Close() { collective.BroadcastValue(k.comm, order{}) }
+
+// Serve is the part of every rank but 0.
+func Serve(c *collective.Comm, threads int) {
+	own := must(encode.Unpack(c.Scatter(nil)))
+	for {
+		o := collective.BroadcastValue(c, order{})
+		if len(o.Combinations) == 0 {
+			return
+		}
+		c.Reduce(fill(own, o.Combinations, threads), merge)
+	}
+}
+
+// rowsOf returns a rank's share of the rows, without copying.
+func rowsOf(columns []codes.Vector, rank, ranks int) []codes.Vector {
+	share := make([]codes.Vector, len(columns))
+	for i := range columns {
+		v := &columns[i]
+		from, to := v.Len()*rank/ranks, v.Len()*(rank+1)/ranks
+		share[i] = codes.View(v.Bytes()[from*v.Width():to*v.Width()], v.Distinct)
+	}
+	return share
+}
+
+// fill returns the encoded sketches of the combinations, end to end.
+func fill(columns []codes.Vector, combinations [][]int, threads int) []byte {
+	data := make([]byte, len(combinations)*encodedSize)
+	sketches := split(data)
+	parallel.For(threads, len(combinations), func(_, i int) {
+		copy(sketches[i], must(of(columns, combinations[i]).MarshalBinary()))
+	})
+	return data
+}
+
+func merge(a, b []byte) []byte {
+	merged := make([]byte, 0, len(a))
+	others := split(b)
+	for i, data := range split(a) {
+		s := decode(data)
+		if err := s.Merge(decode(others[i])); err != nil {
+			panic(err)
+		}
+		merged = must(s.AppendBinary(merged))
+	}
+	return merged
+}
+
+// encodedSize is the same for all dense sketches of one precision.
+var encodedSize = len(must(empty().MarshalBinary()))
+
+func empty() *hyperloglog.Sketch { return must(hyperloglog.NewSketch(precision, false)) }
+
+func split(data []byte) [][]byte { return slices.Collect(slices.Chunk(data, encodedSize)) }
+
+func decode(data []byte) *hyperloglog.Sketch {
+	s := new(hyperloglog.Sketch)
+	if err := s.UnmarshalBinary(data); err != nil {
+		panic(err)
+	}
+	return s
+}
+
+// must is for calls that fail only on data that this package did not write.
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}

@@ -1,0 +1,87 @@
+// Package verify checks given keys and functional dependencies against a table,
+// and shows the rows that break them. docs/verify.md describes the command.
+package verify
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"hitucc/internal/base/names"
+	"hitucc/internal/command"
+)
+
+// Rule is a key, or a functional dependency if it has Dependents. Columns are
+// given as names.Resolve takes them.
+type Rule struct {
+	Columns    []string
+	Dependents []string
+}
+
+// Flags returns --key and --fd, which append to rules: first all keys, then all dependencies.
+func Flags(rules *[]Rule) []cli.Flag {
+	flag := func(name, usage string, parse func(string) (Rule, error)) cli.Flag {
+		return command.Repeated(name, usage, func(text string) error {
+			rule, err := parse(text)
+			*rules = append(*rules, rule)
+			return err
+		})
+	}
+	return command.Section("Checking",
+		flag("key", "check that no two rows agree in the columns of `LIST`; repeatable", parseKey),
+		flag("fd", "check the functional dependency `'LIST->LIST'`; repeatable", parseDependency))
+}
+
+func parseKey(text string) (Rule, error) {
+	columns, err := names.List(text)
+	if err == nil && len(columns) == 0 {
+		err = errors.New("name at least one column")
+	}
+	return Rule{Columns: columns}, err
+}
+
+func parseDependency(text string) (rule Rule, err error) {
+	const arrow = "->"
+	var arrows []int
+	for i, quoted := 0, false; i < len(text); i++ {
+		if quoted = quoted != (text[i] == '"'); !quoted && strings.HasPrefix(text[i:], arrow) {
+			arrows = append(arrows, i)
+		}
+	}
+	if len(arrows) != 1 {
+		return Rule{}, errors.New("want one arrow, as in 'a,b->c', with quotes so that the shell keeps the >")
+	}
+	if rule.Columns, err = names.List(strings.TrimSpace(text[:arrows[0]])); err != nil {
+		return Rule{}, err
+	}
+	rule.Dependents, err = names.List(strings.TrimSpace(text[arrows[0]+len(arrow):]))
+	if err == nil && len(rule.Dependents) == 0 {
+		err = errors.New("name at least one column after the arrow")
+	}
+	return rule, err
+}
+
+func (r Rule) resolve(all []string) (columns, dependents []int, err error) {
+	if columns, err = names.Resolve(all, r.Columns); err != nil {
+		return nil, nil, err
+	}
+	dependents, err = names.Resolve(all, r.Dependents)
+	return columns, dependents, err
+}
+
+// Needs returns the ascending positions, among all of a table's names, of the
+// columns that the rules are about.
+func Needs(rules []Rule, all []string) ([]int, error) {
+	var needed []int
+	for _, rule := range rules {
+		columns, dependents, err := rule.resolve(all)
+		if err != nil {
+			return nil, err
+		}
+		needed = slices.Concat(needed, columns, dependents)
+	}
+	slices.Sort(needed)
+	return slices.Compact(needed), nil
+}

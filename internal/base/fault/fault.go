@@ -1,0 +1,66 @@
+// Package fault gives errors their exit status.
+package fault
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// The exit statuses. Scripts depend on them.
+const (
+	Done       = 0
+	Violated   = 1 // a checked key or dependency does not hold
+	BadInput   = 2 // bad usage or input
+	Incomplete = 3 // stopped early
+	Failure    = 4 // anything else
+)
+
+// Error is an error with an exit status.
+type Error struct {
+	Status int
+	Err    error
+}
+
+func (e *Error) Error() string { return e.Err.Error() }
+
+// Unwrap returns the error without its status.
+func (e *Error) Unwrap() error { return e.Err }
+
+// ErrInput matches every error whose status is BadInput.
+var ErrInput = errors.New("bad usage or input")
+
+// Is makes errors.Is know ErrInput.
+func (e *Error) Is(target error) bool { return target == ErrInput && e.Status == BadInput }
+
+// Stopped returns an error with status Incomplete that matches the error and the
+// cause of a context that has ended.
+func Stopped(ctx context.Context, text string) error {
+	return With(Incomplete, fmt.Errorf("%s%.0w%.0w", text, ctx.Err(), context.Cause(ctx))) // wraps them unseen
+}
+
+// With gives an error an exit status. It returns nil for nil.
+func With(status int, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &Error{Status: status, Err: err}
+}
+
+// Inputf formats an error about usage or input, as fmt.Errorf does. The
+// message should name the file, the line and the remedy.
+func Inputf(format string, args ...any) error {
+	return With(BadInput, fmt.Errorf(format, args...))
+}
+
+// Status returns the exit status for an error: Done for nil, and Failure for
+// one that has none.
+func Status(err error) int {
+	if err == nil {
+		return Done
+	}
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Status
+	}
+	return Failure
+}

@@ -1,0 +1,123 @@
+// Package names gives columns distinct names, finds the columns that a user
+// means, and makes users' text safe to print.
+package names
+
+import (
+	"encoding/csv"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xrash/smetrics"
+
+	"hitucc/internal/base/fault"
+)
+
+// Distinct returns a distinct name for each column of a header. A blank name
+// becomes column_P, with P the 0-based position, and repeats of a name get _2,
+// _3 and so on. A made-up name never takes one that the header holds.
+func Distinct(raw []string) []string {
+	first := make(map[string]int, len(raw))
+	for position, name := range slices.Backward(raw) {
+		first[name] = position
+	}
+	distinct := slices.Clone(raw)
+	repeats := map[string]int{}
+	for position, stem := range raw {
+		if strings.TrimSpace(stem) == "" {
+			stem = "column_" + strconv.Itoa(position)
+		} else if first[stem] == position {
+			continue
+		}
+		name := stem
+		for {
+			if _, taken := first[name]; !taken {
+				break
+			}
+			repeats[stem]++
+			name = stem + "_" + strconv.Itoa(repeats[stem]+1)
+		}
+		first[name] = position
+		distinct[position] = name
+	}
+	return distinct
+}
+
+// List splits one CSV record of names. The empty record has none.
+func List(record string) ([]string, error) {
+	reader := csv.NewReader(strings.NewReader(record))
+	reader.TrimLeadingSpace = true
+	records, err := reader.ReadAll()
+	if err != nil || len(records) > 1 {
+		return nil, fault.Inputf(`cannot read the list %s: separate names by commas, put a name that holds a comma or a quote in quotes, and double the quotes inside it, as in a,"b,c"`, Printable(record))
+	}
+	if len(records) == 0 {
+		return nil, nil
+	}
+	return records[0], nil
+}
+
+// Resolve returns the positions of the given columns, in the order given and
+// each once. A column is given by its exact name; failing that, by its name as
+// printed, in any letter case and with any spaces around it; failing that, by
+// its 0-based position.
+func Resolve(all []string, given []string) ([]int, error) {
+	positions := make([]int, 0, len(given))
+	for _, name := range given {
+		position, err := find(all, name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(positions, position) {
+			positions = append(positions, position)
+		}
+	}
+	return positions, nil
+}
+
+func find(all []string, name string) (int, error) {
+	if position := slices.Index(all, name); position >= 0 {
+		return position, nil
+	}
+	loose := loosen(name)
+	var matches []string
+	for _, candidate := range all {
+		if loosen(candidate) == loose {
+			matches = append(matches, candidate)
+		}
+	}
+	if len(matches) == 1 {
+		return slices.Index(all, matches[0]), nil
+	}
+	if len(matches) > 1 {
+		return 0, fault.Inputf("%s could be any of the columns %s; give the exact name or the position", Quote(name), Brief(matches))
+	}
+	if position, err := strconv.ParseUint(loose, 10, 31); err == nil {
+		if int(position) >= len(all) {
+			return 0, fault.Inputf("there is no column %s: positions run from 0 to %d", Quote(name), len(all)-1)
+		}
+		return int(position), nil
+	}
+	return 0, fault.Inputf("there is no column %s; %s", Quote(name), suggest(all, loose))
+}
+
+func loosen(name string) string {
+	return strings.ToLower(Printable(strings.TrimSpace(name)))
+}
+
+// suggest names the column that is spelt most like a loosened name, or lists
+// the columns if none is close.
+func suggest(all []string, loose string) string {
+	const closeEnough = 0.75
+	best, bestScore := -1, closeEnough
+	for position, candidate := range all {
+		if score := smetrics.JaroWinkler(loose, loosen(candidate), 0.7, 4); score > bestScore {
+			best, bestScore = position, score
+		}
+	}
+	if best < 0 {
+		return "the columns are " + Brief(all)
+	}
+	return fmt.Sprintf("did you mean %s?", Quote(all[best]))
+}

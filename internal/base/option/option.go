@@ -1,0 +1,49 @@
+// Package option names what a caller can set, for messages that advise setting it.
+// A message formats a Name with %s, and the program's front end decides how that
+// reads: SkipRows to a Go caller, and the flag to a user of the command.
+package option
+
+// Name is an option, spelt as a Go field.
+type Name string
+
+// Spell writes a name for a message. Only a front end sets it, before any work starts.
+var Spell = func(n Name) string { return string(n) }
+
+func (n Name) String() string { return Spell(n) }
+
+// The options of reading a table.
+const (
+	AsOf          Name = "AsOf"
+	Delimiter     Name = "Delimiter"
+	Encoding      Name = "Encoding"
+	Escape        Name = "Escape"
+	IgnoreCase    Name = "IgnoreCase"
+	KeepEmptyRows Name = "KeepEmptyRows"
+	NoHeader      Name = "NoHeader"
+	Quote         Name = "Quote"
+	Sheet         Name = "Sheet"
+	SkipBadRows   Name = "SkipBadRows"
+	SkipRows      Name = "SkipRows"
+	Trim          Name = "Trim"
+)
+
+// The options of what is asked about it.
+const (
+	Append       Name = "Append"
+	Budget       Name = "Budget"
+	Columns      Name = "Columns"
+	DistinctRows Name = "DistinctRows"
+	Exclude      Name = "Exclude"
+	Fd           Name = "Fd"
+	Limit        Name = "Limit"
+	MaxSize      Name = "MaxSize"
+	Nulls        Name = "Nulls"
+	Output       Name = "Output"
+	Require      Name = "Require"
+	Strategy     Name = "Strategy"
+	TableName    Name = "TableName"
+	Tolerance    Name = "Tolerance"
+	Top          Name = "Top"
+	Unsorted     Name = "Unsorted"
+	Violations   Name = "Violations"
+)

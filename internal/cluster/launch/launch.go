@@ -1,0 +1,90 @@
+// Package launch finds out how the program was started, starts MPI if a
+// launcher asks for it, and decides how many threads a rank may use.
+package launch
+
+import (
+	"cmp"
+	"os"
+	"runtime"
+
+	"hitucc/collective"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/cluster/mpi"
+)
+
+// World is this rank's share of the job.
+type World struct {
+	Comm        *collective.Comm
+	Threads     int  // this rank's workers, unless the user says otherwise
+	ReadThreads int  // rank 0's workers while the other ranks wait for it
+	Launched    bool // by mpirun or srun
+
+	job mpi.Job // nil for a rank that is alone
+}
+
+// Start joins the job. Call it once, on the main goroutine, which alone may use
+// the Comm. A rank that is alone starts no MPI.
+//
+// If the launcher has started several processes that cannot form one job, the
+// first of them gets an error. The others exit at once with status 0, as a
+// launcher that saw them fail would kill the first before it had spoken.
+func Start() (*World, error) {
+	l := findLauncher(os.Getenv)
+	if l.size == 1 {
+		share := readCores().share(1, nil)
+		if share.threads < runtime.GOMAXPROCS(0) {
+			runtime.GOMAXPROCS(share.threads)
+		}
+		return &World{Comm: collective.Solo(), Threads: share.threads, ReadThreads: share.threads, Launched: l.name != ""}, nil
+	}
+	if mpi.Library() == "" {
+		return nil, l.refuse(l.lacksMPI())
+	}
+	if l.name == srun && os.Getenv("PMIX_RANK") == "" && needsPMIx() {
+		return nil, l.refuse(l.mismatch(mpi.Library()))
+	}
+
+	available := readCores()
+	job, err := mpi.Start()
+	if err != nil {
+		return nil, fault.With(fault.Failure, err)
+	}
+	place := job.Place()
+	if place.Size < l.size {
+		job.Close()
+		return nil, l.refuse(l.mismatch(mpi.Library()))
+	}
+
+	claims := available.claims()
+	job.NodeSum(claims)
+	share := available.share(place.NodeRanks, claims)
+	w := &World{Comm: collective.New(job.Transport(share.crowd)), Threads: share.threads, ReadThreads: share.threads, Launched: true, job: job}
+	if place.Rank == 0 {
+		w.ReadThreads = share.alone
+	}
+	runtime.GOMAXPROCS(w.ReadThreads + 1)
+	return w, nil
+}
+
+// Reserve makes room for so many workers, if the user asks for more than Threads.
+//
+// Among several ranks the communicating goroutine has a place of its own in
+// Go's scheduler, beside the workers. Without it, a message would wait up to
+// 10 ms for a worker to be preempted; with it, the kernel wakes the thread at once.
+func (w *World) Reserve(workers int) {
+	if w.job != nil && workers >= runtime.GOMAXPROCS(0) {
+		runtime.GOMAXPROCS(workers + 1)
+	}
+}
+
+// Close leaves the job. It is collective. Write all output before it.
+func (w *World) Close() {
+	if w.job != nil {
+		w.Comm.Barrier()
+		w.job.Close()
+		w.job = nil
+	}
+}
+
+// Library names the MPI that the program was built with.
+func Library() string { return cmp.Or(mpi.Library(), "no MPI") }

@@ -1,0 +1,190 @@
+package check
+
+// A failed candidate leaves pairs of rows that agree in it, and each gives a
+// difference set that the candidate misses.
+//
+// Comparing all of those pairs closes the candidate. If a whole round closes
+// every candidate that fails, the sets are complete without a further checked
+// round: a pair that no set of the round covered agrees in a hitting set of
+// them, so in a candidate, so it was compared. Closing is paid for out of the
+// work that the round has done, which is what it would save.
+
+import (
+	"slices"
+
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/core/groups"
+)
+
+// Work is measured in steps, each the refining of one row.
+const startingCredit = 4096
+
+// The pairs compared for one candidate that is not closed.
+const (
+	fewestSamples = 16
+	mostSamples   = 256
+)
+
+// mostClosed bounds the pairs that close one candidate, and so their memory.
+const mostClosed = 1 << 15
+
+const memoBits = 16
+
+// Exact checks candidates for uniqueness, for one goroutine.
+type Exact struct {
+	lessons
+	columns  []codes.Vector
+	refiner  groups.Refiner
+	trail    trail[groups.Collisions]
+	comparer *groups.Comparer
+
+	// compared holds recent pairs by hash. Rows that are nearly equal fail many candidates.
+	compared []diffset.Pair
+	rows     []uint32      // pairs to compare, end to end
+	fresh    *diffset.List // from the candidate at hand
+
+	steps, spent int64 // on refining and on comparing, in this round
+	lastLesson   int64 // steps at that time
+	open         bool
+}
+
+// NewExact returns a checker. Begin must be called before each round.
+func NewExact(columns []codes.Vector) *Exact {
+	e := &Exact{columns: columns, comparer: groups.NewComparer(columns), compared: make([]diffset.Pair, 1<<memoBits)}
+	e.trail.refine = func(dst, src *groups.Collisions, column int) {
+		if src == nil {
+			e.steps += int64(columns[column].Len())
+		} else {
+			e.steps += src.Cost()
+		}
+		e.refiner.Collide(dst, src, &columns[column])
+	}
+	return e
+}
+
+// Begin starts a round, or goes on with one, whose candidates come from the
+// known sets. The caller must have kept all that was learnt before.
+func (e *Exact) Begin(known *diffset.List) {
+	e.begin(known)
+	e.steps, e.spent, e.open = startingCredit, 0, false
+}
+
+// Check reports whether the columns are unique together.
+func (e *Exact) Check(path []int) bool { return e.record(e.check(path)) }
+
+func (e *Exact) check(path []int) bool {
+	if e.open && e.missesLearnt(path) {
+		return false
+	}
+	if e.unique(path) {
+		return true
+	}
+	colliding := e.trail.at(path)
+	if colliding == nil {
+		colliding = &groups.Collisions{Large: *groups.All(e.columns[0].Len())}
+	}
+	// Fetching a row from all columns costs about a step for each.
+	affordable := (e.steps - e.spent) / int64(2*len(e.columns))
+	e.rows = e.rows[:0]
+	if e.open = e.open || !e.chooseAll(colliding, min(max(affordable, fewestSamples), mostClosed)); e.open {
+		e.chooseSome(colliding, int(min(max(affordable, fewestSamples), mostSamples)))
+	}
+	e.compare()
+	return false
+}
+
+func (e *Exact) unique(path []int) bool {
+	if len(path) == 0 {
+		return false
+	}
+	last := &e.columns[path[len(path)-1]]
+	if len(path) == 1 {
+		return last.Distinct == last.Len()
+	}
+	parent := e.trail.at(path[:len(path)-1])
+	e.steps += parent.Cost() / 2
+	return e.refiner.Separates(parent, last)
+}
+
+func (e *Exact) memo(pair diffset.Pair) *diffset.Pair {
+	return &e.compared[(uint64(pair[0])<<32|uint64(pair[1]))*0x9e3779b97f4a7c15>>(64-memoBits)]
+}
+
+// chooseAll chooses all pairs but those compared before. It reports false, having
+// chosen none, if they are more than most.
+func (e *Exact) chooseAll(colliding *groups.Collisions, most int64) bool {
+	if colliding.Pairs() > 8*most {
+		return false
+	}
+	choose := func(pair diffset.Pair) {
+		if *e.memo(pair) != pair {
+			e.rows = append(e.rows, pair[0], pair[1])
+		}
+	}
+	for _, pair := range colliding.Small {
+		choose(pair)
+	}
+	for g := range colliding.Large.Len() {
+		group := colliding.Large.Group(g)
+		for i, row := range group {
+			for _, earlier := range group[:i] {
+				choose(diffset.Pair{earlier, row})
+			}
+		}
+	}
+	if int64(len(e.rows)) > 2*most {
+		e.rows = e.rows[:0]
+		return false
+	}
+	return true
+}
+
+// chooseSome chooses evenly spread pairs, and in large groups neighbours: rows
+// that are close in a file tend to be alike, and so to give small sets.
+func (e *Exact) chooseSome(colliding *groups.Collisions, pairs int) {
+	large := &colliding.Large
+	stride := max(1, (len(large.Rows)+len(colliding.Small))/pairs)
+	for at := 0; at < len(colliding.Small); at += stride {
+		e.rows = append(e.rows, colliding.Small[at][:]...)
+	}
+	group := 0
+	for at := 0; at < len(large.Rows); at += stride {
+		for int(large.Ends[group]) <= at {
+			group++
+		}
+		first := min(at, int(large.Ends[group])-2)
+		e.rows = append(e.rows, large.Rows[first:first+2]...)
+	}
+}
+
+// compare learns from the chosen pairs.
+func (e *Exact) compare() {
+	e.spent += int64(len(e.rows) * len(e.columns))
+	e.fresh = diffset.New(len(e.columns))
+	for rows := range slices.Chunk(e.rows, 512) {
+		e.comparer.Load(rows)
+		for i := 0; i < len(rows); i += 2 {
+			set, pair := e.comparer.Compare(i, i+1)
+			e.fresh.Insert(set, pair)
+			*e.memo(pair) = pair
+		}
+	}
+	for i, pair := range e.fresh.Pairs {
+		if e.learn(e.fresh.Set(i), pair) {
+			e.lastLesson = e.steps
+		}
+	}
+}
+
+// Enough reports that the round had better be cut short. One that is no longer
+// closed must be repeated anyway, so it goes on only while it learns.
+func (e *Exact) Enough() bool {
+	if e.open {
+		return e.swamped() || e.outgrown(openGrowth) || e.steps > e.lastLesson+e.lastLesson/2
+	}
+	return e.swamped() || e.outgrown(closedGrowth) && e.spent > e.steps/8
+}
+
+// Learnt returns this round's new sets, and whether it closed every failed candidate.
+func (e *Exact) Learnt() (*diffset.List, bool) { return e.learnt, !e.open }

@@ -1,0 +1,124 @@
+package check
+
+// A near-key need not hit the difference set of any row pair. But it cannot lie
+// within a combination that fails, so it must hit that one's complement. A failed
+// candidate is grown until no column can be added without passing, and the
+// complement is learnt. Such a set has no pair of rows.
+
+import (
+	"encoding/binary"
+	"slices"
+	"sync"
+
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/core/groups"
+)
+
+// mostConfirmed bounds a Confirmed to some tens of megabytes.
+const mostConfirmed = 1 << 19
+
+// Confirmed remembers a rank's near-keys with their excess, because every round
+// finds them again. It only saves checks. The zero value is empty.
+type Confirmed struct {
+	mu     sync.RWMutex
+	excess map[string]int
+}
+
+// Near checks that candidates are unique but for so many rows, for one goroutine.
+type Near struct {
+	lessons
+	columns   []codes.Vector
+	refiner   groups.Refiner
+	trail     trail[groups.Groups]
+	tolerance int
+	confirmed *Confirmed
+	name      []byte
+	grown     [2]groups.Groups
+}
+
+// NewNear returns a checker. Begin must be called before each round.
+func NewNear(columns []codes.Vector, tolerance int, confirmed *Confirmed) *Near {
+	n := &Near{columns: columns, tolerance: tolerance, confirmed: confirmed}
+	n.trail.refine = func(dst, src *groups.Groups, column int) {
+		if src == nil {
+			n.refiner.Split(dst, &columns[column])
+		} else {
+			n.refiner.Refine(dst, src, &columns[column])
+		}
+	}
+	return n
+}
+
+// Begin starts a round whose candidates come from the known sets.
+func (n *Near) Begin(known *diffset.List) { n.begin(known) }
+
+// Check reports whether the columns' excess is within the tolerance.
+func (n *Near) Check(path []int) bool { return n.record(n.check(path)) }
+
+func (n *Near) check(path []int) bool {
+	if n.missesLearnt(path) {
+		return false
+	}
+	if n.Excess(path) <= n.tolerance {
+		return true
+	}
+	// Columns come with the most values first, which shrinks the groups soonest.
+	failing, spare := n.trail.at(path), 0
+	if failing == nil {
+		failing = groups.All(n.columns[0].Len())
+	}
+	for _, column := range diffset.AppendColumns(nil, n.outside) {
+		if n.refiner.Excess(failing, &n.columns[column], n.tolerance) > n.tolerance {
+			n.refiner.Refine(&n.grown[spare], failing, &n.columns[column])
+			failing, spare = &n.grown[spare], 1-spare
+			diffset.Remove(n.outside, column)
+		}
+	}
+	n.learn(n.outside, diffset.Pair{})
+	return false
+}
+
+func (n *Near) excess(path []int) int {
+	if len(path) == 0 {
+		return n.columns[0].Len() - 1
+	}
+	last := &n.columns[path[len(path)-1]]
+	if len(path) == 1 {
+		return last.Len() - last.Distinct
+	}
+	return n.refiner.Excess(n.trail.at(path[:len(path)-1]), last, n.tolerance)
+}
+
+// Excess returns rows − distinct for the columns, or some number above the tolerance.
+func (n *Near) Excess(path []int) int {
+	n.name = n.name[:0]
+	for _, column := range slices.Sorted(slices.Values(path)) {
+		n.name = binary.AppendUvarint(n.name, uint64(column))
+	}
+	c := n.confirmed
+	c.mu.RLock()
+	excess, ok := c.excess[string(n.name)]
+	c.mu.RUnlock()
+	if ok {
+		return excess
+	}
+	if excess = n.excess(path); excess <= n.tolerance {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.excess == nil {
+			c.excess = map[string]int{}
+		}
+		if len(c.excess) < mostConfirmed {
+			c.excess[string(n.name)] = excess
+		}
+	}
+	return excess
+}
+
+// Enough reports that the round had better be cut short.
+func (n *Near) Enough() bool { return n.swamped() || n.outgrown(closedGrowth) }
+
+// Learnt returns this round's new sets. One failing combination says nothing
+// of the others around a candidate, so a round that learnt any is not closed.
+func (n *Near) Learnt() (*diffset.List, bool) { return n.learnt, n.learnt.Len() == 0 }

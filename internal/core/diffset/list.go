@@ -1,0 +1,195 @@
+// Package diffset keeps difference sets: the columns in which two rows differ.
+//
+// A set is a run of flat words in which bit c%64 of word c/64 stands for
+// column c. Only the minimal sets of a table bear on its keys.
+package diffset
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+)
+
+// Pair names the two rows that gave a set.
+type Pair [2]uint32
+
+// List is a sequence of sets over the same columns, each with its pair.
+type List struct {
+	Columns int
+	Words   int      // words a set
+	Bits    []uint64 // set i is Bits[i*Words:][:Words]
+	Pairs   []Pair
+}
+
+// WordsFor returns the words that a set over so many columns takes: at least one.
+func WordsFor(columns int) int { return max(1, (columns+63)/64) }
+
+// New returns an empty list.
+func New(columns int) *List { return &List{Columns: columns, Words: WordsFor(columns)} }
+
+// Len returns the number of sets.
+func (l *List) Len() int { return len(l.Pairs) }
+
+// Set returns the words of set i, which alias the list.
+func (l *List) Set(i int) []uint64 { return l.Bits[i*l.Words:][:l.Words:l.Words] }
+
+// Clone returns a copy that shares no memory.
+func (l *List) Clone() *List {
+	return &List{Columns: l.Columns, Words: l.Words, Bits: slices.Clone(l.Bits), Pairs: slices.Clone(l.Pairs)}
+}
+
+// Append adds a copy of the set, minimal or not.
+func (l *List) Append(set []uint64, pair Pair) {
+	l.Bits = append(l.Bits, set...)
+	l.Pairs = append(l.Pairs, Pair{min(pair[0], pair[1]), max(pair[0], pair[1])})
+}
+
+// Covers reports whether the list holds a subset of set, which makes set needless.
+func (l *List) Covers(set []uint64) bool {
+	switch l.Words {
+	case 1:
+		outside := ^set[0]
+		for _, known := range l.Bits {
+			if known&outside == 0 {
+				return true
+			}
+		}
+	case 2:
+		low, high := ^set[0], ^set[1]
+		for rest := l.Bits; len(rest) >= 2; rest = rest[2:] {
+			if rest[0]&low|rest[1]&high == 0 {
+				return true
+			}
+		}
+	default:
+		for i := range l.Pairs {
+			if Subset(l.Set(i), set) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Insert adds the set to a minimal list and keeps the list minimal. It reports
+// whether the set was new, that is, not covered.
+func (l *List) Insert(set []uint64, pair Pair) bool {
+	if l.Covers(set) {
+		return false
+	}
+	kept := 0
+	for i := range l.Pairs {
+		if Subset(set, l.Set(i)) {
+			continue
+		}
+		if kept != i {
+			copy(l.Set(kept), l.Set(i))
+			l.Pairs[kept] = l.Pairs[i]
+		}
+		kept++
+	}
+	l.Bits, l.Pairs = l.Bits[:kept*l.Words], l.Pairs[:kept]
+	l.Append(set, pair)
+	return true
+}
+
+// Minimise drops every set that has a subset in the list, and orders the rest
+// by size and then by their words. Of equal sets it keeps the lowest pair, so
+// the outcome does not depend on the order that the sets were in.
+func (l *List) Minimise() {
+	type entry struct{ size, index int32 }
+	order := make([]entry, l.Len())
+	for i := range order {
+		order[i] = entry{int32(Size(l.Set(i))), int32(i)}
+	}
+	slices.SortFunc(order, func(a, b entry) int {
+		if a.size != b.size {
+			return cmp.Compare(a.size, b.size)
+		}
+		if c := slices.Compare(l.Set(int(a.index)), l.Set(int(b.index))); c != 0 {
+			return c
+		}
+		return slices.Compare(l.Pairs[a.index][:], l.Pairs[b.index][:])
+	})
+	minimal := New(l.Columns)
+	var smaller finder // the kept sets below the present size: only they can be proper subsets
+	for i, e := range order {
+		set := l.Set(int(e.index))
+		if i == 0 || e.size != order[i-1].size {
+			smaller.extend(minimal)
+		} else if slices.Equal(set, l.Set(int(order[i-1].index))) {
+			continue
+		}
+		if !smaller.covers(set) {
+			minimal.Append(set, l.Pairs[e.index])
+		}
+	}
+	*l = *minimal
+}
+
+// Merge adds the sets of the others and minimises. It is associative,
+// commutative and idempotent, so the shape of a reduction cannot matter.
+func (l *List) Merge(others ...*List) {
+	for _, other := range others {
+		l.Bits = append(l.Bits, other.Bits...)
+		l.Pairs = append(l.Pairs, other.Pairs...)
+	}
+	l.Minimise()
+}
+
+// Size returns the number of columns in a set.
+func Size(set []uint64) int {
+	size := 0
+	for _, word := range set {
+		size += bits.OnesCount64(word)
+	}
+	return size
+}
+
+// Subset reports whether every column of a is in b.
+func Subset(a, b []uint64) bool {
+	for i, word := range a {
+		if word&^b[i] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Meet reports whether a and b share a column.
+func Meet(a, b []uint64) bool {
+	b = b[:len(a)]
+	for i, word := range a {
+		if word&b[i] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Has reports whether the column is in the set.
+func Has(set []uint64, column int) bool { return set[column>>6]>>(column&63)&1 != 0 }
+
+// Add puts the column in the set.
+func Add(set []uint64, column int) { set[column>>6] |= 1 << (column & 63) }
+
+// Remove takes the column out of the set.
+func Remove(set []uint64, column int) { set[column>>6] &^= 1 << (column & 63) }
+
+// AppendColumns appends the columns of a set to dst, ascending.
+func AppendColumns(dst []int, set []uint64) []int {
+	for i, word := range set {
+		for ; word != 0; word &= word - 1 {
+			dst = append(dst, i<<6+bits.TrailingZeros64(word))
+		}
+	}
+	return dst
+}
+
+// Known is what an earlier search found out about a table. The zero value is nothing.
+type Known struct {
+	// Sets are true difference sets over the positions of the input, with rows of the table.
+	Sets *List
+	// Rows says that Sets covers every pair among the first so many rows.
+	Rows int
+}

@@ -1,0 +1,92 @@
+// Package groups finds the rows that agree in a combination of columns, by
+// refining groups of equal rows one column at a time.
+package groups
+
+import (
+	"cmp"
+	"slices"
+
+	"hitucc/internal/core/codes"
+)
+
+// Groups are the sets of two or more rows that agree in some columns. A row
+// that agrees with no other is left out, so a key has no groups.
+type Groups struct {
+	Rows []uint32 // group after group, each ascending
+	Ends []uint32 // where each group ends in Rows
+}
+
+// All returns the groups of no column: one, with every row.
+func All(rows int) *Groups {
+	if rows < 2 {
+		return &Groups{}
+	}
+	all := &Groups{Rows: make([]uint32, rows), Ends: []uint32{uint32(rows)}}
+	for row := range all.Rows {
+		all.Rows[row] = uint32(row)
+	}
+	return all
+}
+
+// Of returns the groups of a combination of columns.
+func Of(rows int, columns ...*codes.Vector) *Groups {
+	// The column with the most values tends to leave the fewest rows for the others.
+	columns = slices.SortedStableFunc(slices.Values(columns), func(a, b *codes.Vector) int {
+		return cmp.Compare(b.Distinct, a.Distinct)
+	})
+	if len(columns) == 0 {
+		return All(rows)
+	}
+	var refiner Refiner
+	groups, spare := new(Groups), new(Groups)
+	refiner.Split(groups, columns[0])
+	for _, column := range columns[1:] {
+		if groups.Len() == 0 {
+			break
+		}
+		refiner.Refine(spare, groups, column)
+		groups, spare = spare, groups
+	}
+	return groups
+}
+
+// Len returns the number of groups.
+func (g *Groups) Len() int { return len(g.Ends) }
+
+// Group returns the rows of group i.
+func (g *Groups) Group(i int) []uint32 {
+	if i == 0 {
+		return g.Rows[:g.Ends[0]]
+	}
+	return g.Rows[g.Ends[i-1]:g.Ends[i]]
+}
+
+// Excess returns how many rows must go to leave no group: rows − distinct.
+func (g *Groups) Excess() int { return len(g.Rows) - len(g.Ends) }
+
+// Pairs returns the number of row pairs that agree.
+func (g *Groups) Pairs() int64 {
+	var pairs int64
+	start := uint32(0)
+	for _, end := range g.Ends {
+		size := int64(end - start)
+		pairs += size * (size - 1) / 2
+		start = end
+	}
+	return pairs
+}
+
+// Firsts returns for each row the first row that agrees with it.
+func (g *Groups) Firsts(rows int) []uint32 {
+	first := make([]uint32, rows)
+	for row := range first {
+		first[row] = uint32(row)
+	}
+	for i := range g.Len() {
+		group := g.Group(i)
+		for _, row := range group {
+			first[row] = group[0]
+		}
+	}
+	return first
+}

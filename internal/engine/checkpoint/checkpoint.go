@@ -1,0 +1,176 @@
+// Package checkpoint stores the state of a paused run in one file.
+//
+// The file is the line "hitucc checkpoint 1\n", whose number is the format's
+// version, and then a zstd stream with checksums. That holds a gob of State, the
+// keys so far as gobs of []uint64 chunks, and an empty chunk that marks the end.
+// A save replaces the file atomically, so a crash leaves the last one whole.
+package checkpoint
+
+import (
+	"bufio"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/klauspost/compress/zstd"
+
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/outfile"
+)
+
+const (
+	version  = 1
+	heading  = "hitucc checkpoint %d\n"
+	fileName = "checkpoint"
+)
+
+// State is all but the keys of a run in which no task is in flight. It does not
+// depend on the number of ranks. Gob matches fields by name, so none may be
+// renamed or change its meaning within a version.
+type State struct {
+	// Table and Options say what is being computed.
+	Table   []byte
+	Options string
+	// Twins is the column order: the positions that each folded column stands for.
+	Twins [][]int
+
+	Strategy string // in use: pairs or sample
+	Settled  bool   // auto can no longer switch
+	Sets     []byte // the difference sets, as diffset encodes them
+	// ExactUpTo says that every candidate of up to so many columns is a key.
+	ExactUpTo int
+
+	// The plan of an unfinished phase 1, if Batches is not 0.
+	Batches  int
+	RowOrder []uint32
+	Finished []uint64 // a bit for each task
+
+	// Size bounds the candidates at present, and Rounds counts the rounds begun.
+	Size, Rounds int
+	// The open round, if there are Tasks: each is taken and then allowed columns.
+	Tasks [][]uint64
+	// Learnt is what it has learnt. If that is anything, its keys are not all.
+	Learnt  []byte
+	Closed  bool // it has compared all pairs that agree in a failed candidate
+	Bounded bool // Size may have hidden a candidate
+	Tally   []byte
+}
+
+// Path returns the checkpoint file in a directory.
+func Path(dir string) string { return filepath.Join(dir, fileName) }
+
+// Prepare makes the directory, clears it of unfinished saves, and finds out now
+// if saving there would fail.
+func Prepare(dir string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return fault.Inputf("cannot make the checkpoint directory: %w; give --checkpoint one that you may write to", err)
+	}
+	outfile.Sweep(Path(dir))
+	return outfile.Check(Path(dir))
+}
+
+// Remove deletes the directory's checkpoint, if there is one.
+func Remove(dir string) error {
+	if err := os.Remove(Path(dir)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// Save replaces the directory's checkpoint. keys yields the keys so far.
+func Save(dir string, state *State, keys func(yield func(chunk []uint64) error) error) error {
+	return outfile.Write(Path(dir), func(w io.Writer) error {
+		if _, err := fmt.Fprintf(w, heading, version); err != nil {
+			return err
+		}
+		compressed, err := zstd.NewWriter(w, zstd.WithEncoderLevel(zstd.SpeedFastest))
+		if err != nil {
+			return err
+		}
+		encoder := gob.NewEncoder(compressed)
+		err = encoder.Encode(state)
+		if err == nil {
+			err = keys(func(chunk []uint64) error {
+				if len(chunk) == 0 {
+					return nil
+				}
+				return encoder.Encode(chunk)
+			})
+		}
+		if err == nil {
+			err = encoder.Encode([]uint64{})
+		}
+		return errors.Join(err, compressed.Close())
+	})
+}
+
+// Load reads the directory's checkpoint, and reports whether there was one. It
+// calls accept with the state and then keys with each chunk, but only after it
+// has found the whole file sound. Their errors are returned as they are.
+func Load(dir string, accept func(*State) error, keys func(chunk []uint64) error) (found bool, err error) {
+	file, err := os.Open(Path(dir))
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, fault.With(fault.BadInput, err)
+	}
+	defer func() { _ = file.Close() }()
+	if err := decompress(file, func(r io.Reader) error {
+		_, err := io.Copy(io.Discard, r)
+		return Damaged(dir, err)
+	}); err != nil {
+		return true, err
+	}
+	return true, decompress(file, func(r io.Reader) error {
+		decoder := gob.NewDecoder(r)
+		var state State
+		if err := decoder.Decode(&state); err != nil {
+			return Damaged(dir, err)
+		}
+		if err := accept(&state); err != nil {
+			return err
+		}
+		for {
+			var chunk []uint64
+			if err := decoder.Decode(&chunk); err != nil || len(chunk) == 0 {
+				return Damaged(dir, err)
+			}
+			if err := keys(chunk); err != nil {
+				return err
+			}
+		}
+	})
+}
+
+// decompress hands read the stream after the heading.
+func decompress(file *os.File, read func(io.Reader) error) error {
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	buffered := bufio.NewReader(file)
+	var found int
+	if _, err := fmt.Fscanf(buffered, heading, &found); err != nil || found < 1 {
+		return Damaged(filepath.Dir(file.Name()), errors.New("it does not start as one"))
+	}
+	if found > version {
+		return fault.Inputf("the checkpoint %s has format version %d, and this release reads up to %d; resume with the newer hitucc that wrote it", file.Name(), found, version)
+	}
+	stream, err := zstd.NewReader(buffered)
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	return read(stream)
+}
+
+// Damaged explains that the directory's checkpoint is unusable. It returns nil for a nil cause.
+func Damaged(dir string, cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return fault.Inputf("the checkpoint %s is damaged (%w); remove it to start afresh", Path(dir), cause)
+}

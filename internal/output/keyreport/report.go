@@ -1,0 +1,235 @@
+// Package keyreport writes the keys of a run in each format, and the summary for
+// people. No format holds the whole list in memory, and the bytes of a complete,
+// ordered result depend on the input and the request alone.
+package keyreport
+
+import (
+	"io"
+	"math/big"
+
+	"hitucc/encode"
+	"hitucc/internal/analysis/recommend"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
+	"hitucc/internal/core/keyset"
+	"hitucc/internal/job"
+	"hitucc/internal/request"
+	"hitucc/internal/source"
+)
+
+// The formats. Scripts depend on their names and their bytes.
+const (
+	Text     = "text"
+	Indexes  = "indexes"
+	JSON     = "json"
+	JSONL    = "jsonl"
+	SQL      = "sql"
+	DBT      = "dbt"
+	Metanome = "metanome"
+)
+
+// Formats lists the formats, the default first.
+func Formats() []string { return []string{Text, Indexes, JSON, JSONL, SQL, DBT, Metanome} }
+
+// Subject is what is known of a run once its table is read.
+type Subject struct {
+	Version   string // the program's
+	Request   request.Request
+	Sources   []source.File
+	RowFormat string
+	Table     *encode.Table
+	// TableName is for the formats that name the table. Empty means the first source's name.
+	TableName string
+	// ToTerminal says that the output may be shown as it is.
+	ToTerminal bool
+}
+
+// entry is one key with what is known about it.
+type entry struct {
+	key       []int
+	number    int                  // from 1, if the format is numbered
+	excess    int                  // rows to remove, or exact without a tolerance
+	candidate *recommend.Candidate // with Request.Top
+}
+
+const exact = -1
+
+// format is one way to write a result. Only key is always set.
+type format struct {
+	head string
+	// key appends an entry. Unless the format is numbered or the entry has an
+	// excess or a candidate, it is called on many threads and in no order.
+	key      func(dst []byte, e entry) []byte
+	numbered bool
+	// lead is the length of a separator that starts each entry, and that the first must lose.
+	lead int
+	tail func(o *job.Outcome) string
+}
+
+// Writer writes one result.
+type Writer struct {
+	format
+	name    string
+	subject Subject
+	body    *body
+	written int
+	buffer  []byte
+	// Progress, if set, is told now and then how many keys are written.
+	Progress func(keys float64)
+}
+
+// NewWriter prepares to write a result, or says why the format cannot express
+// the table.
+func NewWriter(name string, s Subject) (*Writer, error) {
+	var f format
+	var err error
+	switch name {
+	case Text:
+		f = textFormat(s)
+	case Indexes:
+		f = indexesFormat()
+	case JSON:
+		f = jsonFormat(s)
+	case JSONL:
+		f = jsonlFormat(s)
+	case SQL:
+		f, err = sqlFormat(s)
+	case DBT:
+		f, err = dbtFormat(s)
+	case Metanome:
+		f = metanomeFormat(s)
+	default:
+		err = fault.Inputf("there is no format %s", names.Quote(name))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Writer{format: f, name: name, subject: s, body: &body{head: f.head, skip: f.lead}}, nil
+}
+
+// Stream writes exact keys ahead of the outcome, as job.Job.Stream delivers them.
+func (w *Writer) Stream(out io.Writer, keys [][]int) error {
+	w.body.out = out
+	for _, key := range keys {
+		if err := w.add(entry{key: key, excess: exact}); err != nil {
+			return err
+		}
+	}
+	return w.flush()
+}
+
+// Finish writes the outcome's keys, or its best ones if the request says so,
+// and ends the result.
+func (w *Writer) Finish(out io.Writer, o *job.Outcome) error {
+	w.body.out = out
+	if err := w.writeKeys(o); err != nil {
+		return err
+	}
+	if err := w.flush(); err != nil {
+		return err
+	}
+	tail := ""
+	if w.tail != nil {
+		tail = w.tail(o)
+	}
+	return w.body.end(tail)
+}
+
+func (w *Writer) writeKeys(o *job.Outcome) error {
+	near := w.subject.Request.Tolerance != "" && w.name != Indexes && w.name != Metanome
+	switch {
+	case o.Keys == nil:
+		return nil
+	case w.subject.Request.Top > 0:
+		return w.writeBest(o, near)
+	case near || w.numbered:
+		return w.writeInTurn(o, near)
+	}
+	w.body.onLines = w.Progress
+	if w.name == Indexes {
+		return o.Keys.WriteIndexes(w.body)
+	}
+	return o.Keys.Write(w.body, func(dst []byte, key []int) []byte { return w.key(dst, entry{key: key, excess: exact}) })
+}
+
+func (w *Writer) writeBest(o *job.Outcome, near bool) error {
+	best, err := recommend.Top(o, w.subject.Request.Top)
+	for i := 0; i < len(best) && err == nil; i++ {
+		e := entry{key: best[i].Key, excess: exact, candidate: &best[i]}
+		if near {
+			e.excess = best[i].Excess
+		}
+		err = w.add(e)
+	}
+	return err
+}
+
+func (w *Writer) writeInTurn(o *job.Outcome, near bool) error {
+	var failed error
+	err := o.Keys.Each(func(key []int) bool {
+		e := entry{key: key, excess: exact}
+		if near {
+			e.excess = excessOf(o, key)
+		}
+		if w.Progress != nil && w.written%256 == 0 {
+			w.Progress(float64(w.written))
+		}
+		failed = w.add(e)
+		return failed == nil
+	})
+	if failed != nil {
+		return failed
+	}
+	return err
+}
+
+func (w *Writer) add(e entry) error {
+	w.written++
+	e.number = w.written
+	if w.buffer = w.key(w.buffer, e); len(w.buffer) < 64<<10 {
+		return nil
+	}
+	return w.flush()
+}
+
+func (w *Writer) flush() error {
+	_, err := w.body.Write(w.buffer)
+	w.buffer = w.buffer[:0]
+	return err
+}
+
+func excessOf(o *job.Outcome, key []int) int {
+	if o.Excess == nil {
+		return 0
+	}
+	return o.Excess(key)
+}
+
+// Count returns the number of keys that an outcome lists under a limit, of
+// which 0 means none.
+func Count(tally *keyset.Tally, limit int) *big.Int {
+	total := tally.Total()
+	if bound := big.NewInt(int64(limit)); limit > 0 && total.Cmp(bound) > 0 {
+		return bound
+	}
+	return total
+}
+
+// spelt returns each column's name as spell writes it, so that a key costs only copies.
+func spelt(all []string, spell func(name string) string) []string {
+	spellings := make([]string, len(all))
+	for position, name := range all {
+		spellings[position] = spell(name)
+	}
+	return spellings
+}
+
+func appendJoined(dst []byte, spellings []string, key []int, separator string) []byte {
+	for i, position := range key {
+		if i > 0 {
+			dst = append(dst, separator...)
+		}
+		dst = append(dst, spellings[position]...)
+	}
+	return dst
+}

@@ -1,0 +1,103 @@
+// Package page writes a report as one HTML page that needs no network. All of
+// it but the search boxes and the heat map's tips works without JavaScript.
+//
+// Users' text passes through html/template, and the page's content security
+// policy lets no script run but its own.
+package page
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"hitucc/internal/analysis/profile"
+	"hitucc/internal/base/names"
+	"hitucc/internal/job"
+	"hitucc/internal/output/keyreport"
+)
+
+var (
+	//go:embed templates
+	templates embed.FS
+	//go:embed page.css
+	style string
+	//go:embed page.js
+	script string
+)
+
+// Format is the name of the page among the output formats.
+const Format = "html"
+
+// maxListed is the most dependencies in one list of the page.
+const maxListed = 1000
+
+// view is what the templates see.
+type view struct {
+	profile.Subject
+	Complete bool
+	Width    int // columns in use
+	Keys     *profile.Keys
+
+	// The rest is unset on a page of keys alone.
+	Profile *profile.Report
+	Rules   listed[profile.Rule]
+	Near    listed[profile.Dependency]
+	Map     *heatMap
+}
+
+// listed is the head of a list.
+type listed[T any] struct {
+	Head  []T
+	Total int
+}
+
+func list[T any](all []T) listed[T] { return listed[T]{all[:min(len(all), maxListed)], len(all)} }
+
+// Profile writes the page of a whole profile.
+func Profile(w io.Writer, r *profile.Report) error {
+	return write(w, view{
+		Subject: r.Subject, Complete: r.Complete, Width: len(r.Columns), Keys: r.Keys,
+		Profile: r, Rules: list(r.Rules()), Near: list(r.NearDependencies()), Map: newHeatMap(r),
+	})
+}
+
+// Keys writes the page of a search for keys.
+func Keys(w io.Writer, s keyreport.Subject, o *job.Outcome) error {
+	keys, err := profile.DigestKeys(s, o)
+	if err != nil {
+		return err
+	}
+	width := len(o.Choice.Use)
+	if o.Choice.Use == nil {
+		width = len(o.Table.Columns)
+	}
+	return write(w, view{Subject: profile.SubjectOf(s, o.Folded.Rows), Complete: o.Complete, Width: width, Keys: keys})
+}
+
+func write(w io.Writer, v view) error {
+	digest := sha256.Sum256([]byte(script))
+	t, err := template.New("page.html").Funcs(template.FuncMap{
+		"style":         func() template.CSS { return template.CSS(style) },
+		"script":        func() template.JS { return template.JS(script) },
+		"scriptHash":    func() string { return base64.StdEncoding.EncodeToString(digest[:]) },
+		"text":          names.Printable,
+		"base":          filepath.Base,
+		"number":        profile.Number,
+		"counted":       keyreport.Plural,
+		"percent":       profile.Percent,
+		"settings":      settings,
+		"largest":       slices.Max[[]int],
+		"share":         func(part, whole int) float64 { return float64(1000*part/max(whole, 1)) / 10 },
+		"hundredths":    func(x float64) int { return int(100 * x) },
+		"standardError": func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) },
+	}).ParseFS(templates, "templates/*.html")
+	if err != nil {
+		return err
+	}
+	return t.Execute(w, v)
+}

@@ -1,0 +1,112 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"hitucc/internal/base/names"
+	"hitucc/internal/output/keyreport"
+)
+
+// shownKeys is how many of the keys that only one result has are listed.
+const shownKeys = 20
+
+// inputDifferences returns a line for each way in which the inputs differ.
+func inputDifferences(then, now *result) (lines []string) {
+	if len(then.Inputs) != len(now.Inputs) {
+		lines = append(lines, fmt.Sprintf("input differs: %s then, %d now", keyreport.Plural(len(then.Inputs), "file"), len(now.Inputs)))
+	}
+	for i := range min(len(then.Inputs), len(now.Inputs)) {
+		a, b := then.Inputs[i], now.Inputs[i]
+		if a.SHA256 == b.SHA256 {
+			continue
+		}
+		what := "its SHA-256"
+		if a.Version > 0 && b.Version > 0 {
+			what = fmt.Sprintf("the ID of its version %d", b.Version)
+		}
+		lines = append(lines, fmt.Sprintf("input differs: %s; %s was %s, and is %s", names.Printable(b.Path), what, names.Printable(a.SHA256), b.SHA256))
+	}
+	if then.Rows != now.Rows {
+		lines = append(lines, fmt.Sprintf("input differs: %s then, %d now", keyreport.Plural(then.Rows, "row"), now.Rows))
+	}
+	if !slices.Equal(then.Columns, now.Columns) {
+		lines = append(lines, fmt.Sprintf("input differs: the columns were %s, and are %s", names.Brief(then.Columns), names.Brief(now.Columns)))
+	}
+	return lines
+}
+
+// keyDifferences returns lines that say how the keys differ, if they do.
+func keyDifferences(then, now *result, v *vocabulary) []string {
+	if slices.Equal(then.keys, now.keys) {
+		return figureDifferences(then, now, slices.Equal(then.RowsToRemove, now.RowsToRemove))
+	}
+	gone, added := without(then.keys, now.keys), without(now.keys, then.keys)
+	if len(gone)+len(added) == 0 {
+		if !then.Options.Unsorted {
+			return []string{"keys differ: they are the same, but in another order"}
+		}
+		return figureDifferences(then, now, maps.Equal(then.excess(), now.excess()))
+	}
+	lines := []string{fmt.Sprintf("keys differ: %d only in the recorded result, %d only in the new one", len(gone), len(added))}
+	list := func(label string, keys []key) {
+		for _, k := range keys[:min(len(keys), shownKeys)] {
+			lines = append(lines, label+"\t"+cmp.Or(names.Record(v.unpack(k)), "(the empty key)"))
+		}
+		if len(keys) > shownKeys {
+			lines = append(lines, fmt.Sprintf("and %d more", len(keys)-shownKeys))
+		}
+	}
+	list("recorded", gone)
+	list("new", added)
+	return lines
+}
+
+// figureDifferences compares what two results say about the same keys.
+func figureDifferences(then, now *result, sameExcess bool) (lines []string) {
+	if then.Count.Cmp(now.Count) != 0 {
+		lines = append(lines, fmt.Sprintf("keys differ: their count was %d, and is %d", then.Count, now.Count))
+	}
+	if !sameExcess {
+		lines = append(lines, "keys differ: they are the same, but with other numbers of rows to remove")
+	}
+	if !reflect.DeepEqual(then.DistinctRows, now.DistinctRows) || !reflect.DeepEqual(then.ToleranceRows, now.ToleranceRows) {
+		lines = append(lines, "keys differ: they are the same, but for another number of distinct or tolerated rows")
+	}
+	// Another release may word its reasons otherwise.
+	if then.ProgramVersion == now.ProgramVersion && !reflect.DeepEqual(then.Ranking, now.Ranking) {
+		lines = append(lines, "keys differ: they are the same, but ranked for other reasons")
+	}
+	if then.DuplicateRows != now.DuplicateRows {
+		lines = append(lines, fmt.Sprintf("keys differ: %s then, %d now", keyreport.Plural(then.DuplicateRows, "duplicate row"), now.DuplicateRows))
+	}
+	return lines
+}
+
+// excess returns the rows to remove for each near-key.
+func (res *result) excess() map[key]int {
+	rows := map[key]int{}
+	for i := range min(len(res.keys), len(res.RowsToRemove)) {
+		rows[res.keys[i]] = res.RowsToRemove[i]
+	}
+	return rows
+}
+
+// without returns the keys, in their order, less one for each of the others.
+func without(keys, others []key) (rest []key) {
+	counts := make(map[key]int32, len(others))
+	for _, k := range others {
+		counts[k]++
+	}
+	for _, k := range keys {
+		if counts[k] > 0 {
+			counts[k]--
+		} else {
+			rest = append(rest, k)
+		}
+	}
+	return rest
+}

@@ -1,0 +1,140 @@
+package replay
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"hitucc/internal/base/fault"
+	"hitucc/internal/output/keyreport"
+	"hitucc/internal/request"
+)
+
+// result is a JSON result, with its keys in a few bytes each.
+type result struct {
+	keyreport.Head
+	keyreport.Tail
+	keys []key
+}
+
+// key is the numbers that a vocabulary gives to a key's names, as varints.
+type key string
+
+// vocabulary numbers the column names of the results that are compared.
+type vocabulary struct {
+	numbers map[string]int
+	names   []string
+}
+
+func newVocabulary() *vocabulary { return &vocabulary{numbers: map[string]int{}} }
+
+func (v *vocabulary) pack(names []string) key {
+	packed := make([]byte, 0, 64)
+	for _, name := range names {
+		number, known := v.numbers[name]
+		if !known {
+			number, v.numbers[name] = len(v.names), len(v.names)
+			v.names = append(v.names, name)
+		}
+		packed = binary.AppendUvarint(packed, uint64(number))
+	}
+	return key(packed)
+}
+
+func (v *vocabulary) unpack(k key) (names []string) {
+	for rest := []byte(k); len(rest) > 0; {
+		number, size := binary.Uvarint(rest)
+		names, rest = append(names, v.names[number]), rest[size:]
+	}
+	return names
+}
+
+// readResult reads a result whose members stand in any order.
+func readResult(r io.Reader, name string, v *vocabulary) (*result, error) {
+	foreign := func(cause error) error {
+		return fault.Inputf("%s is not a whole JSON result of hitucc (%w); replay takes what hitucc TABLE -o result.json wrote", name, cause)
+	}
+	res := new(result)
+	members, keysErr := res.readMembers(json.NewDecoder(r), v)
+	// What a file says of its format outranks any fault in the rest, which a newer format may explain.
+	_ = json.Unmarshal(members["format"], &res.Format)
+	_ = json.Unmarshal(members["format_version"], &res.FormatVersion)
+	switch {
+	case res.Format == keyreport.DocumentFormat && res.FormatVersion > keyreport.DocumentVersion:
+		return nil, fault.Inputf("%s was written by a newer release of hitucc: it has format %d, and this release reads up to format %d; upgrade hitucc",
+			name, res.FormatVersion, keyreport.DocumentVersion)
+	case keysErr != nil:
+		return nil, foreign(keysErr)
+	case res.Format != keyreport.DocumentFormat || res.FormatVersion < 1:
+		return nil, foreign(fmt.Errorf("its format is not %q", keyreport.DocumentFormat))
+	}
+	rest, _ := json.Marshal(members) // all are valid JSON
+	if err := json.Unmarshal(rest, res); err != nil {
+		return nil, foreign(err)
+	}
+	if len(res.Inputs) == 0 || res.keys == nil || res.Count == nil || members["options"] == nil || members["complete"] == nil {
+		return nil, foreign(errors.New("it lacks inputs, options, keys, count or complete"))
+	}
+	options := json.NewDecoder(bytes.NewReader(members["options"]))
+	options.DisallowUnknownFields()
+	if err := options.Decode(new(request.Request)); err != nil {
+		return nil, fault.Inputf("%s has an option that this release does not know (%w); if a newer release wrote it, upgrade hitucc", name, err)
+	}
+	return res, nil
+}
+
+// readMembers keeps the keys, and returns the other members, up to any error.
+func (res *result) readMembers(d *json.Decoder, v *vocabulary) (map[string]json.RawMessage, error) {
+	members := map[string]json.RawMessage{}
+	err := within(d, '{', func() error {
+		token, err := d.Token()
+		if err != nil {
+			return err
+		}
+		if token == "keys" {
+			return res.readKeys(d, v)
+		}
+		var value json.RawMessage
+		err = d.Decode(&value)
+		members[fmt.Sprint(token)] = value
+		return err
+	})
+	if err == nil {
+		if _, end := d.Token(); end != io.EOF {
+			err = errors.New("more text follows it")
+		}
+	}
+	return members, err
+}
+
+func (res *result) readKeys(d *json.Decoder, v *vocabulary) error {
+	var names []string
+	res.keys = []key{}
+	return within(d, '[', func() error {
+		clear(names[:cap(names)]) // a null would leave the last key's name in place
+		err := d.Decode(&names)
+		res.keys = append(res.keys, v.pack(names))
+		return err
+	})
+}
+
+// within reads an object or an array, and calls element for each member or element.
+func within(d *json.Decoder, open json.Delim, element func() error) error {
+	token, err := d.Token()
+	if err == nil && token != open {
+		err = fmt.Errorf("expected %v at byte %d", open, d.InputOffset())
+	}
+	for err == nil && d.More() {
+		err = element()
+	}
+	if err == nil {
+		_, err = d.Token()
+	}
+	if errors.Is(err, io.EOF) {
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}

@@ -1,0 +1,244 @@
+package delimited
+
+// A column is coded a batch of rows at a time: first all the fields are hashed, then
+// all are looked up. The loops stay short and predictable, and the cache misses of a
+// batch overlap. The dictionary is an open-addressed table with linear probing, in
+// which a slot holds a code and spare bits of the hash. Those bits only save
+// comparisons: a value gets a code only if its bytes equal that code's text.
+
+import (
+	"slices"
+
+	"hitucc/encode"
+	"hitucc/internal/core/codes"
+)
+
+const (
+	batchRows = 128
+	// Up to sparseSlots the table is kept nearly empty, so that most first probes hit.
+	sparseSlots = 1 << 14
+	// From coldValues on, a dictionary is unlikely to stay in the cache between chunks.
+	coldValues = 1 << 11
+	// mostGrowth bounds the memory that a wrong forecast reserves.
+	mostGrowth = 16
+)
+
+// field is a value in some text. Assembly knows its layout.
+type field struct{ start, length, hash uint32 }
+
+// batch is a worker's scratch space.
+type batch struct {
+	fields                    [batchRows]field
+	codes                     [batchRows]uint32
+	missed, missedRows, found [batchRows]uint32
+}
+
+// dictionary is what the kernels see of a column. Assembly knows its layout.
+type dictionary struct {
+	// A slot is 0 if free. Otherwise its bits below len(slots), a power of two,
+	// are a code plus one, and the others are those of the value's hash.
+	slots []uint32
+	// Code i stands for text[offsets[i]:offsets[i+1]]. Text has overrun spare bytes past its length.
+	offsets []int
+	text    []byte
+	count   int // of values
+	limit   int // the count at which something must grow
+}
+
+type column struct {
+	dictionary
+	position int
+	rows     int
+	width    int     // bytes of a code
+	target   int     // the rows at the end of the present chunk
+	growth   float64 // of that chunk
+	memo     memo
+	arena    *arena
+	kernels  *kernels
+
+	slotBlock, offsetBlock, textBlock, codeBlock block
+}
+
+func newColumn(position int, a *arena, k *kernels) *column {
+	c := &column{position: position, arena: a, kernels: k}
+	c.slotBlock, c.offsetBlock, c.textBlock, c.codeBlock = a.get(1), a.get(1), a.get(1), a.get(1)
+	clear(c.slotBlock.bytes)
+	clear(c.offsetBlock.bytes)
+	c.width = 1
+	c.view()
+	return c
+}
+
+// view points the dictionary at the blocks.
+func (c *column) view() {
+	c.slots, c.offsets = elements[uint32](c.slotBlock), elements[int](c.offsetBlock)
+	c.text = c.textBlock.bytes[:len(c.textBlock.bytes)-overrun]
+	c.limit = min(c.slotLimit(), len(c.offsets)-1)
+	if c.width < 4 {
+		c.limit = min(c.limit, 1<<(8*c.width))
+	}
+}
+
+func (c *column) slotLimit() int {
+	if len(c.slots) <= sparseSlots {
+		return len(c.slots) / 8
+	}
+	return len(c.slots) / 2
+}
+
+// addChunk codes the rows of a chunk. It takes a batch through all the columns before
+// the next, because neighbouring columns read the same cache lines.
+func addChunk(columns []*column, from *chunk, quote uint32, scratch *batch) {
+	for _, c := range columns {
+		c.target, c.growth = c.rows+len(from.rows), from.growth
+		if need := c.target*c.width + overrun; need > len(c.codeBlock.bytes) {
+			c.arena.resize(&c.codeBlock, c.rows*c.width, forecast(need, c.growth))
+		}
+	}
+	for rows := range slices.Chunk(from.rows, batchRows) {
+		for _, c := range columns {
+			list := fieldList{text: from.text, seps: from.seps[c.position:]}
+			if c.memo.ready(c.count, c.rows, c.arena) {
+				c.addThroughMemo(&list, rows, quote, scratch)
+			} else {
+				c.add(&list, rows, quote, scratch)
+			}
+		}
+	}
+}
+
+func (c *column) add(list *fieldList, rows []uint32, quote uint32, scratch *batch) {
+	for {
+		fields := c.hash(list, rows, quote, scratch)
+		n := c.kernels.lookUp(&c.dictionary, list.text, fields, c.codeBlock.bytes[c.rows*c.width:], c.width)
+		if c.rows += n; n == len(rows) {
+			return
+		}
+		c.makeRoom(fields[n], scratch)
+		rows = rows[n:]
+	}
+}
+
+func (c *column) addThroughMemo(list *fieldList, rows []uint32, quote uint32, scratch *batch) {
+	first := c.rows
+	misses := c.kernels.recall(c.memo.entries, list.text, list.seps, rows, c.codeBlock.bytes[first*c.width:], c.width, &scratch.missed)
+	c.rows += len(rows)
+	c.memo.judge(misses, len(rows))
+	if misses == 0 {
+		return
+	}
+	missed, missedRows, found := scratch.missed[:misses], scratch.missedRows[:misses], scratch.found[:misses]
+	for i, at := range missed {
+		missedRows[i] = rows[at]
+	}
+	for done := 0; ; {
+		fields := c.hash(list, missedRows[done:], quote, scratch)
+		out := codes.Vector{U32: found[done:], Distinct: encode.MaxRows}
+		n := c.kernels.lookUp(&c.dictionary, list.text, fields, out.Bytes(), out.Width())
+		if done += n; done == misses {
+			break
+		}
+		c.makeRoom(fields[n], scratch)
+	}
+	for i, at := range missed {
+		putCode(c.codeBlock.bytes, c.width, first+int(at), found[i])
+	}
+	c.memo.learn(list.text, list.seps, missedRows, found)
+}
+
+// hash returns the fields of a batch, ready to be looked up until the dictionary next grows.
+func (c *column) hash(list *fieldList, rows []uint32, quote uint32, scratch *batch) []field {
+	fields := scratch.fields[:len(rows)]
+	c.kernels.hashFields(&c.dictionary, list.text, list.seps, rows, quote, fields)
+	if c.count >= coldValues {
+		c.kernels.warm(&c.dictionary, fields, &scratch.codes)
+	}
+	return fields
+}
+
+// makeRoom lets the column take a new value.
+func (c *column) makeRoom(value field, scratch *batch) {
+	if width := codes.WidthFor(c.count + 1); width > c.width {
+		c.widen(width, forecast(c.target*width+overrun, c.growth))
+	}
+	// A small dictionary is often complete, so only a large one is expected to grow with the text.
+	grow := func(b *block, used, need int) {
+		if need > len(b.bytes) && need > slabBytes/4 {
+			c.arena.resize(b, used, forecast(need, c.growth))
+		} else if need > len(b.bytes) {
+			c.arena.resize(b, used, need)
+		}
+	}
+	used := c.offsets[c.count]
+	grow(&c.textBlock, used, used+int(value.length)+overrun)
+	grow(&c.offsetBlock, 8*(c.count+1), 8*(c.count+2))
+	c.view()
+	if c.count == c.slotLimit() {
+		factor := 2
+		if len(c.slots) < sparseSlots || c.growth > 2 {
+			factor = 4
+		}
+		c.rehash(min(factor*len(c.slots), 1<<32), scratch)
+	}
+}
+
+// forecast returns the size for a block that has outgrown its last and needs some bytes now.
+func forecast(need int, growth float64) int {
+	size := float64(need) * min(max(growth, 1), mostGrowth)
+	if size < slabBytes {
+		return int(1.05 * size)
+	}
+	// Large blocks take room only as they fill, so there it is cheap to guess high.
+	return max(int(1.5*size), 2*need)
+}
+
+func (c *column) widen(width, size int) {
+	wide := c.arena.get(size)
+	from := codes.View(c.codeBlock.bytes[:c.rows*c.width], c.count)
+	to := codes.View(wide.bytes[:c.rows*width], c.count+1)
+	for row, code := range from.U8 {
+		to.U16[row] = uint16(code)
+	}
+	for row, code := range from.U16 {
+		to.U32[row] = uint32(code)
+	}
+	c.arena.put(c.codeBlock)
+	c.codeBlock, c.width = wide, width
+}
+
+func (c *column) rehash(size int, scratch *batch) {
+	c.arena.put(c.slotBlock)
+	c.slotBlock = c.arena.get(4 * size)
+	if 4*size < slabBytes {
+		clear(c.slotBlock.bytes)
+	}
+	c.view()
+	slots, mask := c.slots, uint32(size-1)
+	for first := 0; first < c.count; first += batchRows {
+		hashes := scratch.codes[:min(batchRows, c.count-first)]
+		c.kernels.hashValues(&c.dictionary, first, hashes)
+		for i, hash := range hashes {
+			at := hash & mask
+			for slots[at] != 0 {
+				at = (at + 1) & mask
+			}
+			slots[at] = hash&^mask | uint32(first+i+1)
+		}
+	}
+}
+
+// finish returns the column's first rows. The rows after them must all be empty.
+func (c *column) finish(rows int) encode.Column {
+	c.arena.put(c.slotBlock)
+	vector := codes.View(c.codeBlock.bytes[:rows*c.width:rows*c.width], c.count)
+	count := c.count
+	// The empty value may occur only in the dropped rows. Then it has the last code.
+	if rows < c.rows && c.offsets[count-1] == c.offsets[count] {
+		if vector.Counts()[count-1] == 0 {
+			vector, _ = vector.Renumber()
+			count--
+		}
+	}
+	values := encode.ValuesOf(slices.Clip(c.text[:c.offsets[count]]), slices.Clip(c.offsets[1:count+1]))
+	return encode.Column{Position: c.position, Codes: vector, Values: values, Null: encode.NoNull}
+}

@@ -1,0 +1,134 @@
+package delimited
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"hitucc/encode"
+	"hitucc/internal/base/fault"
+)
+
+// MaxRowBytes limits the text of one row, with its quotes and line end.
+const MaxRowBytes = 64 << 20
+
+// Options says how to read. The zero value reads ordinary CSV on one thread.
+type Options struct {
+	Delimiter byte // 0 recognises it
+	Quote     byte // 0 means '"'
+	Escape    byte // 0 means none
+
+	NoQuote, NoHeader, SkipBadRows, KeepEmptyRows bool
+
+	SkipRows int // lines to drop at the top
+	Threads  int
+
+	// Header turns the header's fields, which are empty with NoHeader, into names,
+	// and says which columns to code. A nil Header or a nil code means all.
+	Header func(raw []string) (names []string, code []bool, err error)
+	// Progress gets the bytes read so far, on one goroutine at a time.
+	Progress func(bytes int64)
+}
+
+// Info is what reading found out beside the table.
+type Info struct {
+	Delimiter byte // 0 if none was given and the table has one column
+	BadRows   int  // dropped by SkipBadRows
+	EmptyRows int  // dropped at the end
+	Notices   []string
+}
+
+// tuning holds the sizes and kernels that tests replace to reach every path.
+// None but the limits changes a result.
+type tuning struct {
+	chunkBytes  int // 0 fits it to the rows
+	maxRowBytes int
+	maxRows     int
+	kernels     kernels
+}
+
+func defaultTuning() tuning {
+	return tuning{maxRowBytes: MaxRowBytes, maxRows: encode.MaxRows, kernels: fastestKernels()}
+}
+
+// Read codes the text of r, which has no byte order mark. Values are exact, and
+// none is null. The name is for messages and origins.
+//
+// Give a regular file as an [io.SectionReader]: then the threads also share the
+// copying, and memory is sized ahead. Read does not use r once it has returned,
+// so an ended ctx takes effect only when a blocked r.Read returns.
+func Read(ctx context.Context, r io.Reader, name string, o Options) (*encode.Table, Info, error) {
+	return read(ctx, r, name, o, defaultTuning())
+}
+
+func read(ctx context.Context, r io.Reader, name string, o Options, tune tuning) (*encode.Table, Info, error) {
+	top := head{ctx: ctx, reader: r, name: name, line: 1}
+	shape, err := top.readLayout(o, tune.maxRowBytes)
+	if err != nil {
+		return nil, Info{}, err
+	}
+	return readRows(&top, shape, o, tune)
+}
+
+// readRows codes what follows the header.
+func readRows(top *head, shape *layout, o Options, tune tuning) (_ *encode.Table, _ Info, err error) {
+	table := &encode.Table{Names: shape.header}
+	var wanted []bool
+	if o.Header != nil {
+		if table.Names, wanted, err = o.Header(shape.header); err != nil {
+			return nil, Info{}, err
+		}
+	}
+
+	source := newSource(top, shape, tune.chunkBytes)
+	scanner := &scanner{dialect: shape.dialect, columns: len(shape.header), stride: source.stride(), kernels: tune.kernels}
+	ledger := &ledger{name: top.name, options: o, scanner: scanner, maxRows: tune.maxRows, line: top.line, bytes: top.offset}
+	memory := new(arena)
+	var columns []*column
+	for position := range shape.header {
+		if wanted == nil || wanted[position] {
+			columns = append(columns, newColumn(position, memory, &tune.kernels))
+		}
+	}
+	if err := newPipeline(source, scanner, ledger, columns, max(1, o.Threads)).run(top.ctx); err != nil {
+		return nil, Info{}, withDoubt(err, shape.spacedQuote)
+	}
+
+	info := Info{Notices: shape.notices}
+	if shape.spacedQuote != "" {
+		info.Notices = append(info.Notices, shape.spacedQuote)
+	}
+	if shape.delimiter != noDelimiter {
+		info.Delimiter = shape.delimiter
+	}
+	table.Rows, table.Origins = ledger.close(&info)
+	for _, c := range columns {
+		table.Columns = append(table.Columns, c.finish(table.Rows))
+	}
+	info.Notices = append(info.Notices, doubtRepeatedHeader(top.name, table, shape.header)...)
+	return table, info, nil
+}
+
+// readFailure reports an error of the underlying reader, keeping any status it has.
+func readFailure(name string, err error) error {
+	if _, ok := errors.AsType[*fault.Error](err); ok {
+		return err
+	}
+	return fault.Inputf("%s: cannot read it to the end: %w", name, err)
+}
+
+// isEnd reports whether a reader has come to its proper end. An error that only wraps io.EOF is a failure.
+func isEnd(err error) bool {
+	return err == io.EOF //nolint:errorlint // see above
+}
+
+// fill reads until dst is full or r fails. Unlike io.ReadFull it tells the end of
+// the text (io.EOF) from a reader's own io.ErrUnexpectedEOF, as of a cut-off archive.
+func fill(r io.Reader, dst []byte) (n int, err error) {
+	for n < len(dst) && err == nil {
+		var more int
+		more, err = r.Read(dst[n:])
+		n += more
+	}
+	return n, err
+}

@@ -1,0 +1,125 @@
+package delimited
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hitucc/encode"
+	"hitucc/internal/base/fault"
+)
+
+const (
+	separators     = ",;\t|"        // are recognised
+	rareSeparators = " :^~\x01\x1f" // are only pointed out
+)
+
+// candidates returns the dialects that the file may have. If there are several, the last has no delimiter.
+func candidates(o Options, maxRowBytes int) ([]*dialect, error) {
+	delimiters := []byte{o.Delimiter}
+	if o.Delimiter == 0 {
+		delimiters = append([]byte(separators), noDelimiter)
+	}
+	var dialects []*dialect
+	for _, delimiter := range delimiters {
+		if d := newDialect(delimiter, o, maxRowBytes); !d.clashes() {
+			dialects = append(dialects, d)
+		}
+	}
+	if len(dialects) == 0 || o.Delimiter == '\n' {
+		return nil, fault.Inputf("--delimiter, --quote and --escape must be different characters, and none a line end")
+	}
+	return dialects, nil
+}
+
+// recognise picks the reading that is right, and refuses where another may be. The one it picks has a row.
+func recognise(name string, readings []*reading, o Options) (chosen *reading, notices []string, err error) {
+	chosen = readings[0]
+	if len(readings) > 1 {
+		if chosen, err = pickSeparator(name, readings); err != nil {
+			return nil, nil, err
+		}
+	}
+	if len(chosen.rows) == 0 {
+		return nil, nil, fmt.Errorf("%w; if the line is a title, pass over it with --skip-rows", chosen.failure(name, chosen.stopLine, chosen.stop))
+	}
+	if !chosen.splitsHeader() || chosen.agreement(0) < 1 {
+		if err := refuseTitle(name, chosen, readings); err != nil {
+			return nil, nil, err
+		}
+	}
+	if chosen.delimiter == noDelimiter {
+		return chosen, doubtOneColumn(name, chosen, readings), nil
+	}
+	if o.NoHeader || chosen.rows[0].fields > encode.MaxColumns {
+		return chosen, nil, nil
+	}
+	first := chosen.rows[0].line
+	if header := chosen.belowPaddedTitle(); header > 0 {
+		line := chosen.rows[header].line
+		return nil, nil, fault.Inputf("%s: line %d is mostly empty, like a title above a header on line %d; pass over it with --skip-rows %d, "+
+			"or, if line %d is the header, name its columns or use --skip-rows %d --no-header", name, first, line, line-1, first, first)
+	}
+	if named, reach := filledCells(chosen.values(0)); named <= 1 && reach < chosen.rows[0].fields && chosen.rows[0].fields > 2 {
+		notices = append(notices, fmt.Sprintf("%s: the header on line %d names %d of %d columns; if it is a title, pass over it with --skip-rows",
+			name, first, named, chosen.rows[0].fields))
+	}
+	return chosen, append(notices, doubtHeader(name, chosen)...), nil
+}
+
+// pickSeparator returns the reading whose separator best splits header and rows alike,
+// or the one without a separator if none splits the header.
+func pickSeparator(name string, readings []*reading) (*reading, error) {
+	rivals := slices.DeleteFunc(slices.Clone(readings), func(r *reading) bool { return !r.splitsHeader() })
+	if len(rivals) == 0 {
+		return readings[len(readings)-1], nil
+	}
+	slices.SortStableFunc(rivals, func(a, b *reading) int { return cmp.Compare(b.agreement(0), a.agreement(0)) })
+	// A few bad rows must not hand the file to another separator.
+	least := 0.9 * rivals[0].agreement(0)
+	rivals = slices.DeleteFunc(rivals, func(r *reading) bool { return r.agreement(0) < least })
+	// A separator that cuts through quoted fields leaves stray quotes.
+	if tidy := slices.DeleteFunc(slices.Clone(rivals), func(r *reading) bool { return r.stray }); len(tidy) > 0 {
+		rivals = tidy
+	}
+	if len(rivals) == 1 || len(rivals[0].rows) == 0 {
+		return rivals[0], nil
+	}
+	if err := refuseTitle(name, rivals[0], readings); err != nil && rivals[0].agreement(0) < 0.5 {
+		return nil, err
+	}
+	var ways []string
+	for _, r := range rivals {
+		ways = append(ways, fmt.Sprintf("%q gives %d columns", r.delimiter, r.rows[0].fields))
+	}
+	return nil, fault.Inputf("%s: the separator is ambiguous: %s; name it with --delimiter", name, strings.Join(ways, ", and "))
+}
+
+// refuseTitle returns an error if, in some reading, a table starts below the first row
+// and is more regular than the chosen reading is from the top.
+func refuseTitle(name string, chosen *reading, readings []*reading) error {
+	var best *reading
+	bestStart := 0
+	for _, r := range readings {
+		start := r.belowTitle()
+		if start == 0 || r != chosen && chosen.splitsHeader() && chosen.agreement(0) >= 0.5 && chosen.agreement(0)*float64(len(chosen.rows)) >= 2 {
+			continue
+		}
+		if best == nil || r.rows[start].line < best.rows[bestStart].line {
+			best, bestStart = r, start
+		}
+	}
+	if best == nil {
+		return nil
+	}
+	top, table := best.rows[0], best.rows[bestStart]
+	otherwise := "give the header a name for every field"
+	if top.fields == 1 {
+		otherwise = "if the table has one column, name a separator that it does not hold with --delimiter"
+	} else if top.fields > table.fields {
+		otherwise = "give every row as many fields as the header"
+	}
+	return fault.Inputf("%s: line %d has %s separated by %q, but line %d has %d; if a title stands above the header, "+
+		"pass over it with --skip-rows %d; or, %s", name, table.line, counted(table.fields, "field"), best.delimiter, top.line, top.fields, table.line-1, otherwise)
+}

@@ -1,0 +1,217 @@
+package source
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"hash"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
+)
+
+const stdinPath = "-"
+
+// DisplayName returns what a message calls the input at path.
+func DisplayName(path string) string {
+	if path == stdinPath {
+		return "standard input"
+	}
+	return names.Printable(path)
+}
+
+// meter counts the stored bytes that have been read, over all files.
+type meter struct {
+	done   atomic.Int64
+	total  int64
+	report func(done, total int64)
+}
+
+func (m *meter) tell() {
+	if m.report != nil {
+		done := m.done.Load()
+		if m.total > 0 {
+			done = min(done, m.total) // some formats read a part twice
+		}
+		m.report(done, m.total)
+	}
+}
+
+// survey sizes up all files, so that a wrong path fails before any is read.
+func (l *loader) survey(paths []string) error {
+	if len(paths) == 0 {
+		return fault.Inputf("no table given; name a file, or - for standard input")
+	}
+	l.meter.report = l.Progress
+	sized, seen := true, map[string]bool{}
+	for _, path := range paths {
+		if seen[stdinPath] && path == stdinPath {
+			return fault.Inputf("- is given twice, but standard input can be read only once")
+		}
+		if seen[filepath.Clean(path)] {
+			l.notef("%s is given more than once", DisplayName(path))
+		}
+		seen[filepath.Clean(path)] = true
+		if path == stdinPath {
+			sized = false
+			continue
+		}
+		info, err := os.Stat(path)
+		if err != nil {
+			return cannotRead(DisplayName(path), err)
+		}
+		if info.IsDir() {
+			return fault.Inputf("%s is a directory; name the files in it, as in %s", DisplayName(path), DisplayName(filepath.Join(path, "*")))
+		}
+		sized = sized && info.Mode().IsRegular()
+		l.meter.total += info.Size()
+	}
+	if !sized {
+		l.meter.total = 0
+	}
+	return nil
+}
+
+func cannotRead(name string, err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return fault.Inputf("cannot read %s: %w", name, err)
+}
+
+// file is an open input as it is stored. Its reads count on the meter, and fail
+// once the context has ended.
+type file struct {
+	ctx    context.Context
+	name   string
+	meter  *meter
+	before int64 // on the meter
+	stream io.Reader
+	// regular is set if the file can be read at any offset.
+	regular *io.SectionReader
+	digest  hash.Hash
+	hashed  chan error // a regular file is hashed by a goroutine of its own
+}
+
+// open returns a file that stays open until the context ends.
+func (l *loader) open(ctx context.Context, path string) (*file, error) {
+	f := &file{ctx: ctx, name: DisplayName(path), meter: &l.meter, before: l.meter.done.Load(), stream: l.from.Stdin}
+	if path != stdinPath {
+		opened, err := openUntil(ctx, path)
+		if err != nil {
+			return nil, cannotRead(f.name, err)
+		}
+		f.stream = opened
+	} else if f.stream == nil {
+		f.stream = os.Stdin
+	}
+	if f.regular = regularRest(f.stream); f.regular == nil {
+		f.stream = interruptible(ctx, f.stream)
+	}
+	if l.from.Hash {
+		f.startHash()
+	}
+	return f, nil
+}
+
+// openUntil opens a file, and closes it when the context ends. That also ends
+// the wait for the writer of a named pipe.
+func openUntil(ctx context.Context, path string) (*os.File, error) {
+	var opened *os.File
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		if opened, err = os.Open(path); err == nil {
+			context.AfterFunc(ctx, func() { _ = opened.Close() })
+		}
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return opened, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// regularRest returns the unread part of r if that is a regular file of known size, or nil.
+func regularRest(r io.Reader) *io.SectionReader {
+	opened, ok := r.(*os.File)
+	if !ok {
+		return nil
+	}
+	info, err := opened.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	at, err := opened.Seek(0, io.SeekCurrent)
+	if err != nil || at >= info.Size() {
+		return nil
+	}
+	return io.NewSectionReader(opened, at, info.Size()-at)
+}
+
+// interruptible returns a reader that stops waiting for r when the context ends.
+func interruptible(ctx context.Context, r io.Reader) io.Reader {
+	out, in := io.Pipe()
+	context.AfterFunc(ctx, func() { in.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(in, r)
+		in.CloseWithError(err)
+	}()
+	return out
+}
+
+func (f *file) startHash() {
+	f.digest = sha256.New()
+	if f.regular == nil {
+		f.stream = io.TeeReader(f.stream, f.digest)
+		return
+	}
+	f.hashed = make(chan error, 1)
+	go func() {
+		_, err := io.CopyBuffer(f.digest, io.NewSectionReader(f.regular, 0, f.regular.Size()), make([]byte, 256<<10))
+		f.hashed <- err
+	}()
+}
+
+// sum returns the hash of a file that has been read, or "" if none was asked for.
+func (f *file) sum() (string, error) {
+	if f.digest == nil {
+		return "", nil
+	}
+	if f.hashed != nil {
+		if err := <-f.hashed; err != nil {
+			return "", cannotRead(f.name, err)
+		}
+	}
+	return hex.EncodeToString(f.digest.Sum(nil)), nil
+}
+
+func (f *file) Read(p []byte) (int, error) {
+	if err := f.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return f.count(f.stream.Read(p))
+}
+
+func (f *file) ReadAt(p []byte, offset int64) (int, error) {
+	if err := f.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return f.count(f.regular.ReadAt(p, offset))
+}
+
+func (f *file) count(n int, err error) (int, error) {
+	f.meter.done.Add(int64(n))
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = cannotRead(f.name, err)
+	}
+	return n, err
+}

@@ -1,0 +1,78 @@
+package source
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"hitucc/encode"
+	"hitucc/internal/base/fault"
+)
+
+func TestJSONLines(t *testing.T) {
+	lines := func(each ...string) []string { return files(strings.Join(each, "\n")) }
+	var wide []string
+	for i := range encode.MaxColumns + 1 {
+		wide = append(wide, fmt.Sprintf(`"%d":1`, i))
+	}
+	try(t, []example{
+		{name: "missing is null", files: lines(`{"a":1}`, "", `{"b":"","a":null}`+"\r", `{}`), table: "a: 1|∅|∅; b: ∅||∅"},
+		{name: "fields of later files", files: files(`{"a":1}`, `{"b":2}`), table: "a: 1|∅; b: ∅|2"},
+		{name: "escapes", files: lines(`{"é":"é/"}`, `{"\u00e9":"\u00e9\/"}`), table: "é: é/|é/"},
+		{name: "not Unicode", files: lines(`{"a":"\ud800"}`, `{"a":"\ud801"}`, "{\"a\":\"\xe9\"}"), table: `a: "\ud800"|"\ud801"|` + "\xe9"},
+		{name: "numbers as written", files: lines(`{"a":9007199254740993}`, `{"a":9007199254740992}`, `{"a":1.0}`), table: "a: 9007199254740993|9007199254740992|1.0"},
+		{name: "types differ", files: files(`{"a":1}`, `{"a":"1"}`+"\n"+`{"a":"x"}`+"\n"+`{"a":"\"1\""}`), table: `a: 1|"1"|x|"\"1\""`, notice: "both as a string"},
+		{name: "nested", files: lines(`{"a":{"y":[1, 9007199254740993],"x":"\u0041"}}`, `{"a":{"x":"A","y":[1,9007199254740993]}}`),
+			table: `a: {"x":"A","y":[1,9007199254740993]}|{"x":"A","y":[1,9007199254740993]}`},
+		{name: "cut line", files: lines(`{"a":1}`, "", `{"a":2`), err: "line 3: the object does not end"},
+		{name: "line ends", files: files("{\"a\":1}\r\n\r\n{\"a\":2}\r{\"a\":3}\n\r}"), err: "line 6"},
+		{name: "comment", files: lines(`// export`, `{"a":1}`), err: "line 1: the line is not a JSON object"},
+		{name: "comment skipped", files: lines(`# export`, `{"a":1}`), options: Options{SkipRows: 1}, table: "a: 1"},
+		{name: "as Python writes NaN", files: lines(`{"a": NaN}`), err: "no NaN"},
+		{name: "repeated field", files: lines(`{"a":1,"a":2}`), err: "duplicate"},
+		{name: "two objects", files: lines(`{"a":1} {"a":2}`), err: "one object a line"},
+		{name: "no object", files: lines(`{"a":1}`, `[1]`), err: "--skip-bad-rows"},
+		{name: "skipped", files: lines(`{"a":1}`, `{"b":5,"a":}`, `{"a":3}`), options: Options{SkipBadRows: true}, table: "a: 1|3", notice: "dropped 1 bad line, the first on line 2"},
+		{name: "array", files: lines(`[`, `{"a":1},`, `{"a":2}`, `]`), options: Options{SkipBadRows: true}, err: "jq -c"},
+		{name: "indented", files: lines(`{`, ` "a":1`, `}`), err: "jq -c"},
+		{name: "no fields", files: lines(`{}`), err: "empty"},
+		{name: "too wide", files: lines("{" + strings.Join(wide, ",") + "}"), err: "16384 different fields"},
+	})
+}
+
+func TestEndlessJSONLineIsRefused(t *testing.T) {
+	endless := io.MultiReader(strings.NewReader(`{"a":"`), readerFunc(func(p []byte) (int, error) { return len(p), nil }))
+	if _, err := (Files{Paths: []string{"-"}, Stdin: endless}).Load(t.Context(), Reading{}); fault.Status(err) != fault.BadInput || !strings.Contains(err.Error(), "64 MiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// FuzzJSONLines holds that two values agree exactly when encoding/json finds them equal.
+func FuzzJSONLines(f *testing.F) {
+	f.Add(`1`, `"1"`)
+	f.Add(`{"x":[1,"\n"],"y":null}`, `{"y":null, "x":[1,"\u000a"]}`)
+	f.Add(`[-0]`, `[0]`)
+	f.Add(`null`, `""`)
+	f.Fuzz(func(t *testing.T, a, b string) {
+		loaded := wantSoundOrRefused(t, `{"v":`+a+"}\n"+`{"v":`+b+"}\n", Options{})
+		if loaded == nil || !json.Valid([]byte(a)) || !json.Valid([]byte(b)) {
+			return
+		}
+		decode := func(text string) (value any) {
+			decoder := json.NewDecoder(strings.NewReader(text))
+			decoder.UseNumber()
+			must(0, decoder.Decode(&value))
+			return value
+		}
+		x, y := decode(a), decode(b)
+		agree := loaded.Table.Columns[0].Codes.Distinct == 1
+		lossy := strings.ContainsRune(fmt.Sprint(x, y), utf8.RuneError) || strings.Contains(a+b, "-0")
+		if !lossy && agree != reflect.DeepEqual(x, y) {
+			t.Errorf("%s and %s agree: %v", a, b, agree)
+		}
+	})
+}

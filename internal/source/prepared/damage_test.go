@@ -1,0 +1,168 @@
+package prepared
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"strings"
+	"testing"
+
+	"hitucc/encode"
+	"hitucc/internal/base/fault"
+)
+
+// describe decodes all that a file holds.
+func describe(data []byte) (string, error) {
+	f, err := Open(bytes.NewReader(data), "t.hitucc")
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "%q %+v\n", f.Names, f.Rules)
+	for i := range f.Versions {
+		v := &f.Versions[i]
+		t, err := f.Tables(v, Selection{Text: f.Rules.Text, values: true})
+		if err != nil {
+			return "", err
+		}
+		sets, err := f.Sets(v)
+		if err != nil {
+			return "", err
+		}
+		fmt.Fprintf(&text, "\nversion %d %s\n%s %q %q %+v\n%d rows +%d -%d, sets %v\n%s", v.Number, v.ID(),
+			v.Recorded.Format(TimeLayout), v.Effective, v.Program, v.Inputs, v.Rows, v.Appended, v.Deleted, sets, dump(t.Exact))
+	}
+	return text.String(), f.Whole()
+}
+
+// kept is a file of format 1, which every release must read. It must never be written again.
+func kept() []byte { return must(os.ReadFile("testdata/format1.hitucc")) }
+
+func TestFormat1StillOpensAndGrows(t *testing.T) {
+	want := string(must(os.ReadFile("testdata/format1.txt")))
+	file := &memory{kept()}
+	if got, err := describe(file.data); got != want {
+		t.Fatalf("got %v and\n%s\nwant\n%s", err, got, want)
+	}
+	must(0, commit(file, file, Change{Append: fromText("id,city,note", "9,Oslo,")}, Label{}))
+	if got := must(describe(file.data)); !strings.HasPrefix(got, want) || !strings.HasSuffix(got, `"9" "Oslo" ""`+"\n") {
+		t.Errorf("after an append:\n%s", got)
+	}
+}
+
+func TestEveryChangedByteIsRefusedOrHarmless(t *testing.T) {
+	data := kept()
+	want := must(describe(data))
+	for i := range data {
+		data[i] ^= 1 << (i % 8)
+		got, err := describe(data)
+		if inMark := i >= firstMark && i < headerSize; inMark && got != want || !inMark && fault.Status(err) != fault.BadInput {
+			t.Errorf("byte %d: %v", i, err)
+		}
+		if f, err := Open(bytes.NewReader(data), ""); err == nil && i >= headerSize && f.Check() == nil {
+			t.Errorf("byte %d passes Check", i)
+		}
+		data[i] ^= 1 << (i % 8)
+	}
+}
+
+func TestCutFileIsNotTakenForAnOlderOne(t *testing.T) {
+	data := kept()
+	for size := len(Signature); size < len(data); size++ {
+		_, err := load(bytes.NewReader(data[:size]), "", Selection{})
+		refused(t, err, "is damaged: it is cut off")
+	}
+	cut := bytes.NewReader(data[:len(data)-1])
+	_, err := load(cut, "2100-01-01", Selection{})
+	refused(t, err, "--as-of 2 reads")
+	if dump(must(load(cut, "2", Selection{}))) != dump(must(load(bytes.NewReader(data), "2", Selection{}))) {
+		t.Error("damage to version 3 changed version 2")
+	}
+}
+
+func TestNewerAndForeignFilesAreRefused(t *testing.T) {
+	_, err := describe(binary.LittleEndian.AppendUint32([]byte(magic), formatVersion+1))
+	refused(t, err, "newer release")
+	_, err = describe([]byte("a,b\n1,2\n"))
+	refused(t, err, "not a prepared table")
+}
+
+// sealed returns a file of one record, with checksums made right, so that a
+// fuzzer gets past them.
+func sealed(manifest, blocks []byte) []byte {
+	r := fieldReader{rest: manifest}
+	header, rules := r.schema()
+	if v := r.version(emptyExtent(len(header))); r.done() {
+		rest := blocks
+		for _, b := range v.blocks() {
+			stored := rest[:min(b.stored, len(rest))]
+			b.checksum, rest = crc32.Checksum(stored, castagnoli), rest[len(stored):]
+		}
+		var w fieldWriter
+		w.schema(header, rules)
+		w.version(&v)
+		manifest = w
+	}
+	data := appendHeader(nil, int64(headerSize+frameSize+len(manifest)+len(blocks)))
+	data = binary.LittleEndian.AppendUint64(data, uint64(len(manifest)))
+	digest := sha256.Sum256(append(make([]byte, sha256.Size), manifest...))
+	return bytes.Join([][]byte{data, digest[:], manifest, blocks}, nil)
+}
+
+// decodeSoundly fails unless a file is refused, or gives tables that keep the invariants of their type.
+func decodeSoundly(t *testing.T, data []byte) {
+	f, err := Open(bytes.NewReader(data), "")
+	if err == nil && f.latest.stored*len(f.Names) > 1<<20 {
+		t.Skip("a few bytes can rightly stand for a large table")
+	}
+	if _, err := describe(data); err != nil {
+		if fault.Status(err) != fault.BadInput {
+			t.Fatal(err)
+		}
+		return
+	}
+	for _, c := range must(f.Tables(must(f.AsOf("")), Selection{Text: f.Rules.Text})).Ruled.Columns {
+		renumbered, _ := c.Codes.Renumber()
+		if renumbered.Distinct != c.Values.Len() || !bytes.Equal(renumbered.Bytes(), c.Codes.Bytes()) || c.Null < encode.NoNull || c.Null >= c.Values.Len() {
+			t.Fatalf("column %d breaks its invariants", c.Position)
+		}
+	}
+}
+
+func FuzzFile(f *testing.F) {
+	f.Add(kept())
+	f.Fuzz(decodeSoundly)
+}
+
+func FuzzRecord(f *testing.F) {
+	small := fromText("a,b", "1,x", "2,", "2,x")
+	for _, data := range [][]byte{kept(), create(small, plain, setsOf(small)).data} {
+		record := data[headerSize+frameSize:]
+		size := binary.LittleEndian.Uint64(data[headerSize:])
+		stored := 0
+		for _, b := range must(Open(bytes.NewReader(data), "")).Versions[0].blocks() {
+			stored += b.stored
+		}
+		must(describe(sealed(record[:size], record[size:][:stored])))
+		f.Add(record[:size], record[size:][:stored])
+	}
+	f.Fuzz(func(t *testing.T, manifest, blocks []byte) { decodeSoundly(t, sealed(manifest, blocks)) })
+}
+
+// FuzzDeletions reaches the one block that a first version cannot use.
+func FuzzDeletions(f *testing.F) {
+	f.Add(uint8(2), []byte{0, 1})
+	f.Fuzz(func(t *testing.T, deleted uint8, gaps []byte) {
+		disk := &memory{kept()}
+		file := must(Open(disk, ""))
+		d := must(file.Draft(Change{}, 1))
+		d.version.Deleted, d.version.deletions = int(deleted), newBlock(gaps)
+		if _, err := file.Commit(disk, d, Label{}, nil); err != nil {
+			refused(t, err, "is damaged")
+		}
+		decodeSoundly(t, disk.data)
+	})
+}

@@ -1,0 +1,189 @@
+package prepared
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"hitucc/encode"
+	"hitucc/internal/core/diffset"
+)
+
+// Tables is a version's table before and after the text rules.
+type Tables struct{ Exact, Ruled *encode.Table }
+
+// Tables returns the table as it was at a version of the file.
+func (f *File) Tables(v *Version, sel Selection) (Tables, error) {
+	t, err := f.tables(f.Versions[:v.Number], sel)
+	return t, f.refuse(err)
+}
+
+// tables applies the usual rules, under which only the empty text or nothing
+// becomes null, from the manifests alone. Others need the dictionaries.
+func (f *File) tables(versions []Version, sel Selection) (Tables, error) {
+	parts := extentOf(versions, len(f.Names)).last
+	emptyIsNull := slices.Equal(sel.Text.Nulls, []string{""}) &&
+		!slices.ContainsFunc(parts, func(p part) bool { return p.null != absent })
+	usual := !sel.Text.Trim && !sel.Text.IgnoreCase && (emptyIsNull || len(sel.Text.Nulls) == 0)
+	sel.values = sel.values || !usual
+	stored, err := f.storedTable(versions, sel)
+	if err != nil {
+		return Tables{}, err
+	}
+	if usual && emptyIsNull {
+		for i := range stored.Columns {
+			stored.Columns[i].Null = parts[stored.Columns[i].Position].empty
+		}
+	}
+	t := stored
+	if t.Rows > versions[len(versions)-1].Rows {
+		live, err := f.liveRows(versions)
+		if err != nil {
+			return Tables{}, err
+		}
+		t = stored.Take(live, sel.Threads)
+	}
+	if !usual {
+		return Tables{t, t.Apply(sel.Text, sel.Threads)}, nil
+	}
+	exact := *t
+	if emptyIsNull {
+		exact.Columns = slices.Clone(t.Columns)
+		for i := range exact.Columns {
+			exact.Columns[i].Null = encode.NoNull
+		}
+	}
+	return Tables{&exact, t}, nil
+}
+
+func (f *File) storedTable(versions []Version, sel Selection) (t *encode.Table, err error) {
+	t = &encode.Table{Names: f.Names}
+	if t.Columns, err = f.storedColumns(versions, sel); err != nil {
+		return nil, err
+	}
+	for i := range versions {
+		if err := f.addOrigins(t, &versions[i]); err != nil {
+			return nil, err
+		}
+		t.Rows += versions[i].Appended
+	}
+	return t, nil
+}
+
+func originsBlock(o *encode.Origins, rows int) block {
+	var w fieldWriter
+	w.texts(o.Files)
+	for i, run := range o.Runs {
+		end := rows
+		if i+1 < len(o.Runs) {
+			end = min(rows, o.Runs[i+1].Row)
+		}
+		if end > run.Row {
+			w.number(end - run.Row)
+			w.number(run.File)
+			w.number(run.Line)
+		}
+	}
+	return newBlock(w)
+}
+
+// addOrigins places the rows that a version appends after those of the table.
+func (f *File) addOrigins(t *encode.Table, v *Version) error {
+	content, err := new(scratch).read(f.source, &v.origins)
+	if err != nil {
+		return err
+	}
+	r := fieldReader{rest: content}
+	files, placed := r.texts(), 0
+	for len(r.rest) > 0 {
+		rows, file, line := r.number(v.Appended-placed), r.number(len(files)-1), r.number(noLimit)
+		t.Origins.Add(t.Rows+placed, len(t.Origins.Files)+file, line)
+		placed += rows
+	}
+	if r.failed || placed != v.Appended {
+		return damage("the line numbers do not fit the rows")
+	}
+	for _, file := range files {
+		if v.Number > 1 { // each day's rows may come under the same name
+			file = fmt.Sprintf("%s (version %d)", file, v.Number)
+		}
+		t.Origins.Files = append(t.Origins.Files, file)
+	}
+	return nil
+}
+
+// deletionsBlock stores ascending stored rows as the gaps between them.
+func deletionsBlock(rows []uint32) block {
+	var w fieldWriter
+	next := 0
+	for _, row := range rows {
+		w.number(int(row) - next)
+		next = int(row) + 1
+	}
+	return newBlock(w)
+}
+
+// liveRows returns the stored rows that the versions leave, ascending.
+func (f *File) liveRows(versions []Version) ([]uint32, error) {
+	var deleted bitset.BitSet
+	var s scratch
+	stored := 0
+	for i := range versions {
+		v := &versions[i]
+		content, err := s.read(f.source, &v.deletions)
+		if err != nil {
+			return nil, err
+		}
+		r, row := fieldReader{rest: content}, -1
+		for n := v.Deleted; n > 0 && !r.failed; n-- {
+			row += 1 + r.number(stored-row-2)
+			if deleted.Test(uint(row)) {
+				r.fail()
+			}
+			deleted.Set(uint(row))
+		}
+		if !r.done() {
+			return nil, damage("a version deletes rows that are not there")
+		}
+		stored += v.Appended
+	}
+	live := make([]uint32, 0, versions[len(versions)-1].Rows)
+	for row := range stored {
+		if !deleted.Test(uint(row)) {
+			live = append(live, uint32(row))
+		}
+	}
+	return live, nil
+}
+
+// Sets returns all minimal difference sets of a version under SetsRule,
+// over all columns and with rows of its table, or nil if it has none stored.
+func (f *File) Sets(v *Version) (*diffset.List, error) {
+	if !v.HasSets {
+		return nil, nil
+	}
+	content, err := new(scratch).read(f.source, &v.sets)
+	if err != nil {
+		return nil, f.refuse(err)
+	}
+	sets := new(diffset.List)
+	valid := sets.UnmarshalBinary(content) == nil && sets.Columns == len(f.Names) && (sets.Len() > 0) == (v.Rows > 1)
+	for _, pair := range sets.Pairs {
+		valid = valid && pair[0] < pair[1] && int(pair[1]) < v.Rows
+	}
+	if !valid {
+		return nil, f.refuse(damage("the difference sets do not fit the table"))
+	}
+	return sets, nil
+}
+
+// SetsRule returns the null rule of the difference sets that are stored for
+// the keys under a rule. For NullsForbid it is NullsEqual, as the columns that
+// it leaves out change from version to version.
+func SetsRule(rule encode.NullRule) encode.NullRule {
+	if rule == encode.NullsDistinct {
+		return encode.NullsDistinct
+	}
+	return encode.NullsEqual
+}

@@ -1,0 +1,109 @@
+// Package source turns what a user calls a table into a coded one. A Source
+// is where the rows come from, and each file format has a package below this
+// one. docs/input.md describes how they are read.
+package source
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"hitucc/encode"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/source/prepared"
+)
+
+// Source is where a table comes from.
+type Source interface {
+	// Load reads the whole table. It stops when the context ends.
+	Load(ctx context.Context, r Reading) (*Loaded, error)
+}
+
+// Reading is what a Source is asked for. The zero value reads all columns by the defaults.
+type Reading struct {
+	Options
+	Threads int
+	// Select is called once, before any row is read, and returns the positions of
+	// the columns to code. A nil function or result means all.
+	Select func(names []string) ([]int, error)
+	// Progress, unless nil, is told of the bytes read, by one goroutine at a time.
+	// The total is 0 if unknown.
+	Progress func(done, total int64)
+}
+
+// Options say how to read a table. Result files record them, so the JSON names are a promise.
+type Options struct {
+	Delimiter     byte   `json:"delimiter,omitempty"` // 0 recognises it
+	Quote         byte   `json:"quote,omitempty"`     // 0 means the double quote
+	Escape        byte   `json:"escape,omitempty"`    // 0 means none
+	NoQuote       bool   `json:"no_quote,omitempty"`
+	NoHeader      bool   `json:"no_header,omitempty"`
+	SkipBadRows   bool   `json:"skip_bad_rows,omitempty"`
+	KeepEmptyRows bool   `json:"keep_empty_rows,omitempty"`
+	SkipRows      int    `json:"skip_rows,omitempty"`
+	Encoding      string `json:"encoding,omitempty"`
+	Sheet         string `json:"sheet,omitempty"`
+	// Nulls are the texts that stand for null. Nil means the empty text in
+	// formats that have no nulls of their own, and none in the others.
+	Nulls      []string `json:"nulls,omitzero"`
+	Trim       bool     `json:"trim,omitempty"`
+	IgnoreCase bool     `json:"ignore_case,omitempty"`
+	AsOf       string   `json:"as_of,omitempty"` // the version of a prepared table
+}
+
+// File describes one file that was read.
+type File struct {
+	Path, Format string
+	SHA256       string // of the file as stored, in hexadecimal; of a prepared table, its version's ID
+	Delimiter    byte   // of delimited text
+	Version      int    // of a prepared table
+}
+
+// Loaded is a table and how it came about. No search changes it.
+type Loaded struct {
+	Table *encode.Table
+	// Exact has the rows and columns of Table, with the values as the files
+	// spell them, for showing to people.
+	Exact   *encode.Table
+	Files   []File
+	Notices []string // printable sentences for the user
+	// Rules made Table from Exact. Their format is the one that the rows first came
+	// in, and only a prepared table has a null rule among them.
+	Rules prepared.Rules
+	// Stored is what a prepared table knows of its difference sets, under Rules.
+	Stored diffset.Known
+}
+
+// Load makes a loaded table a Source for further searches. It was read already,
+// so the reading has no effect.
+func (l *Loaded) Load(context.Context, Reading) (*Loaded, error) { return l, nil }
+
+// NullRule returns the given rule, or if that is empty the one that the table
+// was prepared with, or else the default.
+func (l *Loaded) NullRule(given encode.NullRule) encode.NullRule {
+	return cmp.Or(given, l.Rules.Nulls, encode.NullsEqual)
+}
+
+// Known returns Stored if it holds for the coded columns under a null rule.
+func (l *Loaded) Known(rule encode.NullRule) diffset.Known {
+	hasNull := func(c encode.Column) bool { return c.Null != encode.NoNull }
+	if prepared.SetsRule(rule) != prepared.SetsRule(l.NullRule("")) && slices.ContainsFunc(l.Table.Columns, hasNull) {
+		return diffset.Known{}
+	}
+	return l.Stored
+}
+
+// Place names a row as the input numbers it, as in "line 7 of a.csv".
+func (l *Loaded) Place(row uint32) string {
+	unit := "line"
+	if l.Rules.Format == Parquet || l.Rules.Format == Workbook {
+		unit = "row"
+	}
+	origins := &l.Table.Origins
+	file, line := origins.Of(int(row))
+	if len(origins.Files) == 1 {
+		return fmt.Sprintf("%s %d", unit, line)
+	}
+	return fmt.Sprintf("%s %d of %s", unit, line, DisplayName(origins.Files[file]))
+}

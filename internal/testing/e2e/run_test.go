@@ -1,0 +1,85 @@
+package e2e
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"hitucc/internal/job"
+	"hitucc/internal/testing/mpitest"
+)
+
+// alone is the rank count of a run without mpirun.
+const alone = 0
+
+func command(t *testing.T, ranks int, args ...string) *exec.Cmd {
+	t.Helper()
+	program := mpitest.Default.Binary(t)
+	if ranks == alone {
+		return mpitest.Command(t, program, args...)
+	}
+	return mpitest.Default.Command(t, ranks, program, args...)
+}
+
+// succeed runs a command that must end with status 0, and returns its output.
+func succeed(t *testing.T, cmd *exec.Cmd) string {
+	t.Helper()
+	r := mpitest.Wait(t, cmd)
+	if r.Status != 0 {
+		t.Fatalf("%s\n%s", cmd, r)
+	}
+	return r.Stdout
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func writeFile(t *testing.T, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	check(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+func readFile(t *testing.T, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	check(t, err)
+	return data
+}
+
+func writeTable(t *testing.T, rows [][]string, columns int) string {
+	t.Helper()
+	header := make([]string, columns)
+	for c := range header {
+		header[c] = fmt.Sprint("c", c)
+	}
+	var text bytes.Buffer
+	check(t, csv.NewWriter(&text).WriteAll(append([][]string{header}, rows...)))
+	return writeFile(t, "table.csv", text.String())
+}
+
+// indexes writes keys as --format indexes does.
+func indexes(keys [][]int) string {
+	var text strings.Builder
+	for _, key := range keys {
+		fmt.Fprintln(&text, strings.Trim(fmt.Sprint(key), "[]"))
+	}
+	return text.String()
+}
+
+func readStats(t *testing.T, path string) (stats job.Stats) {
+	t.Helper()
+	check(t, json.Unmarshal(readFile(t, path), &stats))
+	return stats
+}
