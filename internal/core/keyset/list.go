@@ -10,8 +10,8 @@ import (
 // Each yields the keys in the usual order, up to Limit, until yield returns
 // false. A key is valid during the call only. Each may be called again.
 func (s *Store) Each(yield func(key []int) bool) error {
-	return s.listExpanded(nil, func(l *leaf) error {
-		for key := range l.keys {
+	return s.listExpanded(nil, func(r *keyRange) error {
+		for key := range r.keys {
 			if !yield(key) {
 				return errEnough
 			}
@@ -23,12 +23,12 @@ func (s *Store) Each(yield func(key []int) bool) error {
 // Write writes the keys that Each yields, as format appends them to dst.
 // Format is called on all threads, in no order.
 func (s *Store) Write(w io.Writer, format func(dst []byte, key []int) []byte) error {
-	return s.write(w, func(l *leaf) {
-		text := l.text[:0]
-		for key := range l.keys {
+	return s.write(w, func(r *keyRange) {
+		text := r.text[:0]
+		for key := range r.keys {
 			text = format(text, key)
 		}
-		l.text = text
+		r.text = text
 	})
 }
 
@@ -37,10 +37,10 @@ func (s *Store) WriteIndexes(w io.Writer) error {
 	return s.write(w, numeralsBelow(s.shape.Columns).render)
 }
 
-func (s *Store) write(w io.Writer, render func(*leaf)) error {
+func (s *Store) write(w io.Writer, render func(*keyRange)) error {
 	buffered := bufio.NewWriterSize(w, 32<<10)
-	err := s.listExpanded(render, func(l *leaf) error {
-		_, err := buffered.Write(l.text)
+	err := s.listExpanded(render, func(r *keyRange) error {
+		_, err := buffered.Write(r.text)
 		return err
 	})
 	if err != nil {
@@ -49,7 +49,7 @@ func (s *Store) write(w io.Writer, render func(*leaf)) error {
 	return buffered.Flush()
 }
 
-func (s *Store) listExpanded(render func(*leaf), consume func(*leaf) error) error {
+func (s *Store) listExpanded(render func(*keyRange), consume func(*keyRange) error) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.err != nil {
@@ -58,42 +58,42 @@ func (s *Store) listExpanded(render func(*leaf), consume func(*leaf) error) erro
 	return s.list(s.chains, render, consume)
 }
 
-// mostListers bounds the leaves in memory. More workers would only wait for the splitter and the output.
-const mostListers = 16
+// mostListWorkers bounds the ranges in memory. More workers would only wait for the splitter and the output.
+const mostListWorkers = 16
 
-// list passes the ordered leaves to consume, on the calling goroutine. The
-// worker that ordered a leaf first passes it to render, unless that is nil.
+// list passes the ordered ranges to consume, on the calling goroutine. The
+// worker that ordered a range first passes it to render, unless that is nil.
 // The caller holds the mutex.
-func (s *Store) list(c *chains, render func(*leaf), consume func(*leaf) error) error {
-	prepare := func(l *leaf, scratch *sorter) {
-		l.order(c, scratch)
+func (s *Store) list(c *chains, render func(*keyRange), consume func(*keyRange) error) error {
+	prepare := func(r *keyRange, scratch *sorter) {
+		r.order(c, scratch)
 		if render != nil {
-			render(l)
+			render(r)
 		}
 	}
-	workers := min(s.options.Threads, mostListers)
+	workers := min(s.options.Threads, mostListWorkers)
 	if workers <= 1 {
-		var only leaf
+		var only keyRange
 		var scratch sorter
-		return s.split(c, func() (*leaf, error) { return &only, nil }, func(l *leaf) error {
-			prepare(l, &scratch)
-			return consume(l)
+		return s.split(c, func() (*keyRange, error) { return &only, nil }, func(r *keyRange) error {
+			prepare(r, &scratch)
+			return consume(r)
 		})
 	}
 
-	// Each channel has room for all leaves, so only the wait for a free one holds the splitter back.
-	leaves := 2*workers + 2
-	free, work, ordered := make(chan *leaf, leaves), make(chan *leaf, leaves), make(chan *leaf, leaves)
-	for range leaves {
-		free <- &leaf{ready: make(chan struct{}, 1)}
+	// Each channel has room for all ranges, so only the wait for a free one holds the splitter back.
+	ranges := 2*workers + 2
+	free, work, ordered := make(chan *keyRange, ranges), make(chan *keyRange, ranges), make(chan *keyRange, ranges)
+	for range ranges {
+		free <- &keyRange{ready: make(chan struct{}, 1)}
 	}
 	var running sync.WaitGroup
 	for range workers {
 		running.Go(func() {
 			var scratch sorter
-			for l := range work {
-				prepare(l, &scratch)
-				l.ready <- struct{}{}
+			for r := range work {
+				prepare(r, &scratch)
+				r.ready <- struct{}{}
 			}
 		})
 	}
@@ -101,23 +101,23 @@ func (s *Store) list(c *chains, render func(*leaf), consume func(*leaf) error) e
 	running.Go(func() {
 		defer close(work)
 		defer close(ordered)
-		splitErr = s.split(c, func() (*leaf, error) {
-			if l, ok := <-free; ok {
-				return l, nil
+		splitErr = s.split(c, func() (*keyRange, error) {
+			if r, ok := <-free; ok {
+				return r, nil
 			}
 			return nil, errEnough
-		}, func(l *leaf) error {
-			work <- l
-			ordered <- l
+		}, func(r *keyRange) error {
+			work <- r
+			ordered <- r
 			return nil
 		})
 	})
-	for l := range ordered {
-		<-l.ready
-		if err = consume(l); err != nil {
+	for r := range ordered {
+		<-r.ready
+		if err = consume(r); err != nil {
 			break
 		}
-		free <- l
+		free <- r
 	}
 	close(free)
 	running.Wait()

@@ -8,8 +8,9 @@ import (
 
 // packer turns folded keys into the records of their first expansions.
 //
-// Passing through a set of positions sorts them. A search finds keys that
-// differ little from the one before, so that set is updated, not rebuilt.
+// It keeps the key's positions as a bit set, which yields them in ascending
+// order without a sort. A search finds keys that differ little from the one
+// before, so that set is updated, not rebuilt.
 type packer struct {
 	layout
 	firsts    []int

@@ -70,8 +70,8 @@ func (l layout) slide(word, after uint64) uint64 {
 	return word*l.radix() | l.align(l.head(after), l.perWord)
 }
 
-// behead fills rest with the record less its first position.
-func (l layout) behead(rest, record []uint64) {
+// dropHead fills rest with the record less its first position.
+func (l layout) dropHead(rest, record []uint64) {
 	for i := range rest {
 		var after uint64
 		if i+1 < len(record) {

@@ -65,8 +65,8 @@ func (s *Shape) Expand(folded []uint64, yield func(key []int) bool) bool {
 }
 
 // choose yields key extended by one position from each of the choices, which
-// are ordered by their first. The lowest position on offer is either the next
-// of the key or not in it at all, and the keys that have it come first.
+// are ordered by their first position. The lowest of all those positions is
+// either the key's next or not in it at all, and the keys that have it come first.
 func choose(key []int, choices [][]int, yield func(key []int) bool) bool {
 	for len(choices) > 0 && len(choices[0]) == 1 {
 		key, choices = append(key, choices[0][0]), choices[1:]

@@ -1,7 +1,7 @@
 package keyset
 
-// A leaf's records are sorted by least-significant-digit radix sort (Knuth,
-// vol. 3, section 5.2.5), which has no branch to mispredict and stays in the
+// A keyRange's records are sorted by least-significant-digit radix sort (Knuth,
+// vol. 3, section 5.2.5), which has no branch to mispredict and works in the
 // cache: at most six passes a word. Records of over two words are sorted by
 // their first word alone, and ties by the next.
 

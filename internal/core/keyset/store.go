@@ -18,10 +18,10 @@ type StoreOptions struct {
 	TempDir string // for the keys beyond that; empty means the system's
 }
 
-// thresholds are the sizes at which a Store changes its ways. Tests lower them.
+// thresholds are the sizes at which a Store spills, splits and prunes. Tests lower them.
 type thresholds struct {
-	blockWords int // in a block of a pile
-	leafWords  int // in the expanded records that one worker sorts at a time
+	blockWords int // in a block
+	rangeWords int // in the expanded records that one worker sorts at a time
 	slack      int // folded keys beyond twice the limit that start a pruning
 }
 
@@ -37,27 +37,30 @@ type Store struct {
 	chains  *chains
 	packers sync.Pool
 
-	mutex sync.Mutex
-	stock *stock
-	// cutoff, once set, is a record with Limit others before it or equal to it.
+	mutex  sync.Mutex
+	stored *foldedKeys
+	// cutoff is the last record that prune kept. No later one can be among the first Limit.
 	cutoff     []uint64
 	cutoffSize int
-	err        error // once keys are lost, no list may pass for complete
+	err        error // the first failure; keys may be lost, so every later call returns it
 }
 
-// stock is a set of folded keys, as records piled by size.
-type stock struct {
-	shelf
-	bySize  []lot
+// foldedKeys holds folded keys as records, in one bucket for each size.
+type foldedKeys struct {
+	blockStore
+	bySize  []bucket
 	records int
 }
 
-func (k *stock) add(size int, twinned bool, record []uint64) error {
+func (k *foldedKeys) add(size int, twinned bool, record []uint64) error {
 	for len(k.bySize) <= size {
-		k.bySize = append(k.bySize, lot{})
+		k.bySize = append(k.bySize, bucket{})
 	}
 	k.records++
-	return k.push(k.bySize[size].pile(twinned), record)
+	if twinned {
+		return k.push(&k.bySize[size].twinned, record)
+	}
+	return k.push(&k.bySize[size].plain, record)
 }
 
 // NewStore returns an empty store, which the caller must close.
@@ -67,19 +70,20 @@ func NewStore(s *Shape, o StoreOptions) *Store {
 	o.TempDir = cmp.Or(o.TempDir, os.TempDir())
 	// A split has a block open for each position; together they get an eighth of the memory.
 	blockWords := min(max(int(o.Memory/64)/max(s.Columns, 1), 64), 4<<10)
-	return newStore(s, o, thresholds{blockWords: blockWords, leafWords: 32 << 10, slack: 4 << 10})
+	return newStore(s, o, thresholds{blockWords: blockWords, rangeWords: 32 << 10, slack: 4 << 10})
 }
 
 func newStore(s *Shape, o StoreOptions, t thresholds) *Store {
 	store := &Store{shape: s, options: o, thresholds: t, layout: layoutFor(s.Columns), firsts: s.firsts()}
 	store.chains = chainsOf(s.Columns, s.Twins)
-	store.stock = &stock{shelf: store.newShelf()}
+	store.stored = &foldedKeys{blockStore: store.newBlockStore()}
 	return store
 }
 
-// newShelf returns a shelf with half of the memory: one holds the stock, and one serves a listing.
-func (s *Store) newShelf() shelf {
-	return shelf{blockWords: s.blockWords, room: int(s.options.Memory/16) / s.blockWords, dir: s.options.TempDir}
+// newBlockStore returns a blockStore with half of the memory: one holds the added
+// keys, and another the splits of a listing.
+func (s *Store) newBlockStore() blockStore {
+	return blockStore{blockWords: s.blockWords, room: int(s.options.Memory/16) / s.blockWords, dir: s.options.TempDir}
 }
 
 // Add copies the folded keys of a chunk into the store. After an error, all
@@ -109,10 +113,10 @@ func (s *Store) addRecords(entries []entry, records []uint64) error {
 		size, record := int(e.size), records[:e.stride]
 		records = records[e.stride:]
 		if s.cutoff == nil || size < s.cutoffSize || size == s.cutoffSize && slices.Compare(record, s.cutoff) < 0 {
-			s.err = s.stock.add(size, e.twinned, record)
+			s.err = s.stored.add(size, e.twinned, record)
 		}
 	}
-	if limit := s.options.Limit; s.err == nil && limit > 0 && (s.stock.records-s.slack)/2 > limit {
+	if limit := s.options.Limit; s.err == nil && limit > 0 && (s.stored.records-s.slack)/2 > limit {
 		s.err = s.prune()
 	}
 	return s.err
@@ -121,9 +125,9 @@ func (s *Store) addRecords(entries []entry, records []uint64) error {
 // prune keeps the Limit folded keys with the earliest first expansions. Those
 // expansions alone precede every key that a dropped one stands for.
 func (s *Store) prune() error {
-	kept := &stock{shelf: s.newShelf()}
-	err := s.list(chainsOf(s.shape.Columns, nil), nil, func(l *leaf) error {
-		for key := range l.keys {
+	kept := &foldedKeys{blockStore: s.newBlockStore()}
+	err := s.list(chainsOf(s.shape.Columns, nil), nil, func(r *keyRange) error {
+		for key := range r.keys {
 			s.cutoff, s.cutoffSize = s.pack(s.cutoff[:0], key), len(key)
 			if err := kept.add(len(key), s.chains.weigh(key, 1) > 1, s.cutoff); err != nil {
 				return err
@@ -131,8 +135,8 @@ func (s *Store) prune() error {
 		}
 		return nil
 	})
-	err = errors.Join(err, s.stock.close())
-	s.stock = kept
+	err = errors.Join(err, s.stored.close())
+	s.stored = kept
 	return err
 }
 
@@ -150,9 +154,9 @@ func (s *Store) Folded(yield func(chunk []uint64) error) error {
 	}
 	words := s.shape.words()
 	var chunk []uint64
-	for size := range s.stock.bySize {
+	for size := range s.stored.bySize {
 		key, stride := make([]int, size), s.stride(size)
-		err := s.stock.allBlocks(&s.stock.bySize[size], func(block []uint64) error {
+		err := s.stored.readBucket(&s.stored.bySize[size], func(block []uint64) error {
 			if len(block) == 0 {
 				return nil
 			}
@@ -182,7 +186,7 @@ var errClosed = errors.New("the store of keys is closed")
 func (s *Store) Close() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	err := s.stock.close()
-	s.stock, s.err = new(stock), errClosed
+	err := s.stored.close()
+	s.stored, s.err = new(foldedKeys), errClosed
 	return err
 }

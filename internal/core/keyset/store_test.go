@@ -45,8 +45,8 @@ func randomStore(t *testing.T, r *rand.Rand, s *Shape, limit int) *Store {
 		return closing(t, NewStore(s, o))
 	}
 	o.Memory, o.TempDir = 1<<r.IntN(14), t.TempDir()
-	leafWords := 1<<r.IntN(10) + s.Columns/64
-	return closing(t, newStore(s, o, thresholds{blockWords: 1 + r.IntN(40), leafWords: leafWords, slack: r.IntN(4)}))
+	rangeWords := 1<<r.IntN(10) + s.Columns/64
+	return closing(t, newStore(s, o, thresholds{blockWords: 1 + r.IntN(40), rangeWords: rangeWords, slack: r.IntN(4)}))
 }
 
 func TestStoreListsAsNaive(t *testing.T) {
@@ -61,7 +61,7 @@ func TestStoreListsAsNaive(t *testing.T) {
 		store := randomStore(t, r, shape, limit)
 		parts := slices.Collect(slices.Chunk(chunk, (1+r.IntN(20))*shape.words()))
 		for half := range slices.Chunk(parts, len(parts)/2+1) {
-			listed(t, store, 3) // a listing that is broken off must leave the store fit for more
+			listed(t, store, 3) // a listing that is broken off must not spoil the store
 			errs := make([]error, len(half))
 			parallel.For(3, len(half), func(_, i int) { errs[i] = store.Add(half[i]) })
 			must(t, errors.Join(errs...))
@@ -133,7 +133,7 @@ func TestLimitKeepsTheStoreSmall(t *testing.T) {
 	store := closing(t, NewStore(plainShape(17), StoreOptions{Limit: 3}))
 	for part := range slices.Chunk(chunk, 5000) {
 		must(t, store.Add(part))
-		if held := store.stock.records; held > 2*store.slack {
+		if held := store.stored.records; held > 2*store.slack {
 			t.Fatalf("the store holds %d keys", held)
 		}
 	}
@@ -146,15 +146,15 @@ func TestTemporaryFileHasNoName(t *testing.T) {
 	must(t, store.Add(allSubsets(12)))
 	entries, err := os.ReadDir(dir)
 	must(t, err)
-	if store.stock.end == 0 || len(entries) > 0 {
-		t.Fatalf("spilled %d words, and the folder holds %v", store.stock.end, entries)
+	if store.stored.end == 0 || len(entries) > 0 {
+		t.Fatalf("spilled %d words, and the folder holds %v", store.stored.end, entries)
 	}
 }
 
 func TestMissingTempDirIsNamed(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "gone")
 	store := closing(t, NewStore(plainShape(12), StoreOptions{Memory: 1, TempDir: dir}))
-	if err := store.Add(allSubsets(12)); !errors.Is(err, os.ErrNotExist) || !strings.Contains(err.Error(), dir) {
+	if err := store.Add(allSubsets(12)); !errors.Is(err, ErrSpill) || !errors.Is(err, os.ErrNotExist) || !strings.Contains(err.Error(), dir) {
 		t.Fatalf("Add gave %v", err)
 	}
 }
@@ -165,13 +165,13 @@ func TestFullDiskFailsTheStoreForGood(t *testing.T) {
 		t.Skip(err)
 	}
 	store := closing(t, NewStore(plainShape(12), StoreOptions{Memory: 1}))
-	store.stock.file = full
+	store.stored.file = full
 	for _, err := range []error{
 		store.Add(allSubsets(12)),
 		store.WriteIndexes(new(bytes.Buffer)),
 		store.Folded(func([]uint64) error { return nil }),
 	} {
-		if !errors.Is(err, syscall.ENOSPC) || !strings.Contains(err.Error(), "TMPDIR") {
+		if !errors.Is(err, ErrSpill) || !errors.Is(err, syscall.ENOSPC) || !strings.HasSuffix(err.Error(), "set TMPDIR to a folder with more room") {
 			t.Errorf("got %v, want a full disk and the remedy", err)
 		}
 	}

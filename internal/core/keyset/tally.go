@@ -78,7 +78,7 @@ func (t *Tally) weigh(key []uint64) *big.Int {
 	return weight
 }
 
-// carry adds to a size's count the slow way, and makes room for the fast one.
+// carry adds to a size's count in big arithmetic, and resets its 64-bit counter.
 func (t *Tally) carry(size int, count *big.Int) {
 	for len(t.counts) <= size {
 		t.counts, t.carried = append(t.counts, 0), append(t.carried, new(big.Int))
