@@ -3,11 +3,12 @@ package check
 // A failed candidate leaves pairs of rows that agree in it, and each gives a
 // difference set that the candidate misses.
 //
-// Comparing all of those pairs closes the candidate. If a whole round closes
-// every candidate that fails, the sets are complete without a further checked
-// round: a pair that no set of the round covered agrees in a hitting set of
-// them, so in a candidate, so it was compared. Closing is paid for out of the
-// work that the round has done, which is what it would save.
+// A candidate is closed once all of those pairs have been compared. If a round
+// closes every candidate that fails, the sets are complete, and no further round
+// needs checks: a pair that no set of the round covered agrees in a hitting set
+// of them, so in a candidate, so it was compared. Closing may cost as much work
+// as the round has done so far, since that is what it would save. Once a candidate
+// has too many pairs for that, the round is open, and only samples are compared.
 
 import (
 	"slices"
@@ -17,8 +18,9 @@ import (
 	"hitucc/internal/core/groups"
 )
 
-// Work is measured in steps, each the refining of one row.
-const startingCredit = 4096
+// Work is measured in steps, each the refining of one row. A round starts with
+// this many, so that it can afford to close its first candidates.
+const initialSteps = 4096
 
 // The pairs compared for one candidate that is not closed.
 const (
@@ -33,10 +35,10 @@ const memoBits = 16
 
 // Exact checks candidates for uniqueness, for one goroutine.
 type Exact struct {
-	lessons
+	learner
 	columns  []codes.Vector
 	refiner  groups.Refiner
-	trail    trail[groups.Collisions]
+	prefixes prefixCache[groups.Collisions]
 	comparer *groups.Comparer
 
 	// compared holds recent pairs by hash. Rows that are nearly equal fail many candidates.
@@ -45,14 +47,14 @@ type Exact struct {
 	fresh    *diffset.List // from the candidate at hand
 
 	steps, spent int64 // on refining and on comparing, in this round
-	lastLesson   int64 // steps at that time
-	open         bool
+	lastLearnt   int64 // steps when a set was last learnt
+	open         bool  // a failed candidate of this round was not closed
 }
 
 // NewExact returns a checker. Begin must be called before each round.
 func NewExact(columns []codes.Vector) *Exact {
 	e := &Exact{columns: columns, comparer: groups.NewComparer(columns), compared: make([]diffset.Pair, 1<<memoBits)}
-	e.trail.refine = func(dst, src *groups.Collisions, column int) {
+	e.prefixes.refine = func(dst, src *groups.Collisions, column int) {
 		if src == nil {
 			e.steps += int64(columns[column].Len())
 		} else {
@@ -66,8 +68,8 @@ func NewExact(columns []codes.Vector) *Exact {
 // Begin starts a round, or goes on with one, whose candidates come from the
 // known sets. The caller must have kept all that was learnt before.
 func (e *Exact) Begin(known *diffset.List) {
-	e.begin(known)
-	e.steps, e.spent, e.open = startingCredit, 0, false
+	e.learner.Begin(known)
+	e.steps, e.spent, e.open = initialSteps, 0, false
 }
 
 // Check reports whether the columns are unique together.
@@ -80,7 +82,7 @@ func (e *Exact) check(path []int) bool {
 	if e.unique(path) {
 		return true
 	}
-	colliding := e.trail.at(path)
+	colliding := e.prefixes.at(path)
 	if colliding == nil {
 		colliding = &groups.Collisions{Large: *groups.All(e.columns[0].Len())}
 	}
@@ -102,7 +104,7 @@ func (e *Exact) unique(path []int) bool {
 	if len(path) == 1 {
 		return last.Distinct == last.Len()
 	}
-	parent := e.trail.at(path[:len(path)-1])
+	parent := e.prefixes.at(path[:len(path)-1])
 	e.steps += parent.Cost() / 2
 	return e.refiner.Separates(parent, last)
 }
@@ -172,18 +174,18 @@ func (e *Exact) compare() {
 	}
 	for i, pair := range e.fresh.Pairs {
 		if e.learn(e.fresh.Set(i), pair) {
-			e.lastLesson = e.steps
+			e.lastLearnt = e.steps
 		}
 	}
 }
 
-// Enough reports that the round had better be cut short. One that is no longer
-// closed must be repeated anyway, so it goes on only while it learns.
+// Enough reports that the round had better be cut short. An open round
+// must be repeated anyway, so it goes on only while it learns.
 func (e *Exact) Enough() bool {
 	if e.open {
-		return e.swamped() || e.outgrown(openGrowth) || e.steps > e.lastLesson+e.lastLesson/2
+		return e.tooManyFailures() || e.grewBy(openGrowth) || e.steps > e.lastLearnt+e.lastLearnt/2
 	}
-	return e.swamped() || e.outgrown(closedGrowth) && e.spent > e.steps/8
+	return e.tooManyFailures() || e.grewBy(closedGrowth) && e.spent > e.steps/8
 }
 
 // Learnt returns this round's new sets, and whether it closed every failed candidate.

@@ -3,11 +3,11 @@ package check
 import "hitucc/internal/core/diffset"
 
 // A round is cut short once a checker has learnt this share of the known sets,
-// and at least fewestLessons. Growth by a share keeps the rounds few.
+// and at least fewestLearnt. Growth by a share keeps the rounds few.
 const (
-	openGrowth    = 0.25
-	closedGrowth  = 0.5
-	fewestLessons = 16
+	openGrowth   = 0.25
+	closedGrowth = 0.5
+	fewestLearnt = 16
 )
 
 // A few new sets can refute exponentially many candidates. So a round is also cut
@@ -17,19 +17,21 @@ const (
 	failuresASet = 8
 )
 
-// lessons is what a checker has learnt in a round.
-type lessons struct {
-	known          int
+// learner is the part that both checkers share: the sets learnt from this round's
+// failed candidates, and the counts that say when to cut the round short.
+type learner struct {
+	known          int // sets when the round began
 	learnt         *diffset.List
-	hopeless       bool // it has learnt the empty set, which no candidate can hit
+	learntEmpty    bool // no candidate can hit the empty set
 	checks         int64
 	passed, failed int // in this round
 
-	all, outside []uint64
+	all, outside []uint64 // sets of columns
 }
 
-func (l *lessons) begin(known *diffset.List) {
-	l.known, l.learnt, l.hopeless = known.Len(), diffset.New(known.Columns), false
+// Begin starts a round whose candidates come from the known sets.
+func (l *learner) Begin(known *diffset.List) {
+	l.known, l.learnt, l.learntEmpty = known.Len(), diffset.New(known.Columns), false
 	l.passed, l.failed = 0, 0
 	l.all, l.outside = make([]uint64, known.Words), make([]uint64, known.Words)
 	for column := range known.Columns {
@@ -37,14 +39,14 @@ func (l *lessons) begin(known *diffset.List) {
 	}
 }
 
-func (l *lessons) learn(set []uint64, pair diffset.Pair) (isNew bool) {
-	l.hopeless = l.hopeless || diffset.Size(set) == 0
+func (l *learner) learn(set []uint64, pair diffset.Pair) (isNew bool) {
+	l.learntEmpty = l.learntEmpty || diffset.Size(set) == 0
 	return l.learnt.Insert(set, pair)
 }
 
-// missesLearnt reports that a candidate is sure to fail. It leaves the columns
-// that are not in the path in l.outside.
-func (l *lessons) missesLearnt(path []int) bool {
+// missesLearnt reports that a candidate misses a learnt set, and so is sure to
+// fail. It sets l.outside to the columns that are not in the path.
+func (l *learner) missesLearnt(path []int) bool {
 	copy(l.outside, l.all)
 	for _, column := range path {
 		diffset.Remove(l.outside, column)
@@ -52,16 +54,16 @@ func (l *lessons) missesLearnt(path []int) bool {
 	return l.learnt.Covers(l.outside)
 }
 
-func (l *lessons) outgrown(share float64) bool {
-	return l.learnt.Len() >= max(fewestLessons, int(share*float64(l.known)))
+func (l *learner) grewBy(share float64) bool {
+	return l.learnt.Len() >= max(fewestLearnt, int(share*float64(l.known)))
 }
 
-func (l *lessons) swamped() bool {
-	return l.hopeless || l.failed > failuresAKey*l.passed+failuresASet*(l.known+l.learnt.Len())
+func (l *learner) tooManyFailures() bool {
+	return l.learntEmpty || l.failed > failuresAKey*l.passed+failuresASet*(l.known+l.learnt.Len())
 }
 
 // record counts a check, and returns its verdict.
-func (l *lessons) record(passed bool) bool {
+func (l *learner) record(passed bool) bool {
 	if l.checks++; passed {
 		l.passed++
 	} else {
@@ -71,4 +73,4 @@ func (l *lessons) record(passed bool) bool {
 }
 
 // Checks returns how many candidates the checker has tested in all rounds.
-func (l *lessons) Checks() int64 { return l.checks }
+func (l *learner) Checks() int64 { return l.checks }

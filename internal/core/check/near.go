@@ -27,10 +27,10 @@ type Confirmed struct {
 
 // Near checks that candidates are unique but for so many rows, for one goroutine.
 type Near struct {
-	lessons
+	learner
 	columns   []codes.Vector
 	refiner   groups.Refiner
-	trail     trail[groups.Groups]
+	prefixes  prefixCache[groups.Groups]
 	tolerance int
 	confirmed *Confirmed
 	name      []byte
@@ -40,7 +40,7 @@ type Near struct {
 // NewNear returns a checker. Begin must be called before each round.
 func NewNear(columns []codes.Vector, tolerance int, confirmed *Confirmed) *Near {
 	n := &Near{columns: columns, tolerance: tolerance, confirmed: confirmed}
-	n.trail.refine = func(dst, src *groups.Groups, column int) {
+	n.prefixes.refine = func(dst, src *groups.Groups, column int) {
 		if src == nil {
 			n.refiner.Split(dst, &columns[column])
 		} else {
@@ -49,9 +49,6 @@ func NewNear(columns []codes.Vector, tolerance int, confirmed *Confirmed) *Near 
 	}
 	return n
 }
-
-// Begin starts a round whose candidates come from the known sets.
-func (n *Near) Begin(known *diffset.List) { n.begin(known) }
 
 // Check reports whether the columns' excess is within the tolerance.
 func (n *Near) Check(path []int) bool { return n.record(n.check(path)) }
@@ -64,7 +61,7 @@ func (n *Near) check(path []int) bool {
 		return true
 	}
 	// Columns come with the most values first, which shrinks the groups soonest.
-	failing, spare := n.trail.at(path), 0
+	failing, spare := n.prefixes.at(path), 0
 	if failing == nil {
 		failing = groups.All(n.columns[0].Len())
 	}
@@ -87,7 +84,7 @@ func (n *Near) excess(path []int) int {
 	if len(path) == 1 {
 		return last.Len() - last.Distinct
 	}
-	return n.refiner.Excess(n.trail.at(path[:len(path)-1]), last, n.tolerance)
+	return n.refiner.Excess(n.prefixes.at(path[:len(path)-1]), last, n.tolerance)
 }
 
 // Excess returns rows − distinct for the columns, or some number above the tolerance.
@@ -117,8 +114,8 @@ func (n *Near) Excess(path []int) int {
 }
 
 // Enough reports that the round had better be cut short.
-func (n *Near) Enough() bool { return n.swamped() || n.outgrown(closedGrowth) }
+func (n *Near) Enough() bool { return n.tooManyFailures() || n.grewBy(closedGrowth) }
 
-// Learnt returns this round's new sets. One failing combination says nothing
-// of the others around a candidate, so a round that learnt any is not closed.
+// Learnt returns this round's new sets, and whether there are none. Near cannot
+// close a candidate as Exact does, so any new set calls for another round.
 func (n *Near) Learnt() (*diffset.List, bool) { return n.learnt, n.learnt.Len() == 0 }

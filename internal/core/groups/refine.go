@@ -2,7 +2,7 @@ package groups
 
 // Refinement is a counting sort of each group by the new column, which costs a
 // few steps a row. The codes of many groups are fetched first, in one loop whose
-// cache misses overlap. Whether a row stays is close to a coin toss, so the
+// cache misses overlap. Whether a row is kept is hard to predict, so the
 // loops write first and advance by 0 or 1 instead of branching.
 
 import (
@@ -38,8 +38,8 @@ func bit(b bool) uint32 {
 	return 0
 }
 
-// prepare makes room for refining so many rows in so many groups. The slack
-// takes the writes that are not followed by an advance.
+// prepare makes room for refining so many rows in so many groups. The extra
+// elements take the writes that are not followed by an advance.
 func (r *Refiner) prepare(dst *Groups, rows, groups int, by *codes.Vector) {
 	if len(r.counts) < by.Distinct {
 		r.counts = make([]uint32, by.Distinct)
@@ -122,7 +122,7 @@ func (r *Refiner) Refine(dst, src *Groups, by *codes.Vector) {
 	dst.Rows, dst.Ends = rows[:kept], ends[:groups]
 }
 
-// The loops below stay functions of their own: inlined, they run out of registers.
+// The loops below are functions of their own: inlined, they run out of registers.
 
 // tally counts a group's codes, and returns how many distinct ones it put in seen.
 //
@@ -138,17 +138,17 @@ func tally[C codes.Code](counts, seen []uint32, groupCodes []C) (distinct uint32
 }
 
 // layOut turns each count into the place of the code's first row. A code with
-// one row gets the place waste.
+// one row gets the place discard, which lies beyond the rows that are kept.
 //
 //go:noinline
-func layOut(counts, seen, ends []uint32, kept, groups, waste uint32) (uint32, uint32) {
+func layOut(counts, seen, ends []uint32, kept, groups, discard uint32) (uint32, uint32) {
 	for _, code := range seen {
 		count := counts[code]
-		stays := bit(count > 1)
-		counts[code] = waste ^ (waste^kept)&-stays
-		kept += count & -stays
+		keep := bit(count > 1)
+		counts[code] = discard ^ (discard^kept)&-keep
+		kept += count & -keep
 		ends[groups] = kept
-		groups += stays
+		groups += keep
 	}
 	return kept, groups
 }
