@@ -14,19 +14,16 @@ import (
 	"hitucc/phase1/internal/kernel"
 )
 
-// forTables runs a benchmark on real tables, folded, or on one generated table
-// if ../shared is missing.
+// forTables runs a benchmark on real tables, folded. It skips, and says so, each
+// table that is missing from ../shared.
 func forTables(b *testing.B, names []string, bench func(*testing.B, []codes.Vector)) {
-	const dir = "../../shared/tables/"
-	if _, err := os.Stat(dir); err != nil {
-		b.Run("generated", func(b *testing.B) {
-			bench(b, noise(rand.New(rand.NewPCG(1, 1)), 100_000, 2, 2, 3, 3, 4, 5, 8, 10, 14, 16, 20, 30, 75, 120, 700, 800, 70_000))
-		})
-		return
-	}
 	for _, name := range names {
 		b.Run(name, func(b *testing.B) {
-			loaded := must(source.Files{Paths: []string{dir + name + ".csv.zst"}}.Load(b.Context(), source.Reading{Threads: 2}))
+			path := "../../shared/tables/" + name + ".csv.zst"
+			if _, err := os.Stat(path); err != nil {
+				b.Skipf("the real table is missing: %v", err)
+			}
+			loaded := must(source.Files{Paths: []string{path}}.Load(b.Context(), source.Reading{Threads: 2}))
 			bench(b, must(loaded.Table.Fold(encode.Choice{}, 2)).Columns)
 		})
 	}

@@ -185,24 +185,24 @@ func TestOtherRanksHoldFewBatches(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for _, plain := range []bool{false, true} {
 		var lock sync.Mutex
-		most, all := 0, map[*relay][]*stay{}
+		most, all := 0, map[*peerSupplier][]*batchCopy{}
 		x := &trial{noise(r, 400, 9, 9, 9, 9, 9, 9, 9), 3, Options{Batches: 30, PlainSchedule: plain, grain: grain{4, 2}}, r}
 		x.options.watch = func(s supplier) {
-			y, ok := s.(*relay)
+			y, ok := s.(*peerSupplier)
 			if !ok {
 				return
 			}
 			lock.Lock()
 			defer lock.Unlock()
 			for _, h := range y.held {
-				if !slices.Contains(all[y], h.stay) {
-					all[y] = append(all[y], h.stay)
+				if !slices.Contains(all[y], h.batchCopy) {
+					all[y] = append(all[y], h.batchCopy)
 				}
 			}
-			y.crew.change(func() {
+			y.pool.change(func() {
 				for _, s := range all[y] {
 					if (s.rows != nil || s.load != nil) && y.held[int32(s.number)] == nil {
-						t.Errorf("batch %d outlived its stay", s.batch)
+						t.Errorf("batch %d was kept after its last use", s.batch)
 					}
 				}
 			})
@@ -210,7 +210,7 @@ func TestOtherRanksHoldFewBatches(t *testing.T) {
 		}
 		x.check(t, x.compare(t, nil, nil).Sets)
 		if most != 6 {
-			t.Errorf("a rank held %d of 30 batches, want a band of 4, one passing and one arriving", most)
+			t.Errorf("a rank held %d of 30 batches, want a band of 4, one partner and one arriving", most)
 		}
 	}
 }

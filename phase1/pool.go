@@ -1,5 +1,18 @@
 package phase1
 
+// The workers of a rank go through its tasks in order, and share out the pieces
+// of each. One more goroutine communicates (see run.go): it hands them batches
+// as these arrive, and hears from them which are no longer needed. A free
+// worker does the first of these that it can:
+//
+//  1. pack a batch for another rank, which is waiting for it;
+//  2. lay out a batch that the next task needs;
+//  3. compare a piece;
+//  4. lay out a batch that a later task needs.
+//
+// Each is done without the lock, which is taken about once a piece. Workers
+// wait for the communicating goroutine only if they lack a batch.
+
 import (
 	"sync"
 	"sync/atomic"
@@ -11,196 +24,193 @@ import (
 	"hitucc/phase1/internal/kernel"
 )
 
-// stay is a stretch of time in which a rank holds a batch. The fields from uses
-// on belong to the crew's lock.
-type stay struct {
-	batch      int
-	number     int // among the rank's stays
-	firstVisit int
+// batchCopy is a batch as one rank holds it, from its arrival to its last use. A
+// rank that drops a batch and needs it again later gets a new copy.
+type batchCopy struct {
+	batch     int
+	number    int // among the rank's copies
+	firstTask int // the index of the first task that needs it
 
-	uses int                 // visits not yet begun, and pieces not yet done
-	load func() *kernel.Rows // from when the batch has arrived until a worker calls it
-	rows *kernel.Rows        // from then until the last use
+	// Guarded by the pool's lock.
+	uses int                 // tasks not yet begun, and pieces not yet done
+	load func() *kernel.Rows // set from the batch's arrival until a worker calls it
+	rows *kernel.Rows        // set from then until the last use
 }
 
-// crew is the workers of one rank. They go through the rank's visits in order,
-// and lay out each batch a little before it is needed. They never wait for the
-// goroutine that communicates unless they lack a batch.
-type crew struct {
+// pool is the worker pool of one rank.
+type pool struct {
 	triangle *triangle
-	wake     chan struct{} // delivers when there is news for that goroutine
+	wake     chan struct{} // wakes the communicating goroutine
 	abandon  atomic.Bool   // pieces under way are to be given up
 	pairs    atomic.Int64  // in finished pieces
 	running  sync.WaitGroup
-	sets     []*diffset.List // by worker, once it has ended
 
-	lock      sync.Mutex
-	changed   sync.Cond
-	errands   []func() // they go first, as other ranks wait for them
-	visits    []visit  // not yet begun
-	begun     int
-	current   visit
-	pieces    []piece // of current, not yet handed out
-	unloaded  []*stay
-	underWay  int // pieces handed out
-	ended     []*stay
-	finished  bitset.BitSet
-	pausing   bool // only the goroutine that communicates sets it, and so may read it without the lock
-	gaveUp    bool // a piece was abandoned
-	dismissed bool
+	lock    sync.Mutex // guards all fields below
+	changed sync.Cond  // wakes idle workers
+
+	// Work to do.
+	toPack   []func()
+	unloaded []*batchCopy // not yet laid out, in the order of first use
+	tasks    []localTask  // not yet begun
+	begun    int          // how many tasks were taken from there
+	current  localTask
+	pieces   []piece // of current, not yet handed out
+	underWay int     // pieces handed out
+
+	// Results.
+	ended    []*batchCopy    // past their last use, and not yet reported by status
+	finished bitset.BitSet   // by piece
+	gaveUp   bool            // a piece was abandoned
+	sets     []*diffset.List // of the workers that have compared rows and returned
+
+	// Only the communicating goroutine sets these, so it may read them without the lock.
+	pausing, closed bool
 }
 
-func newCrew(t *triangle, visits []visit, stays []*stay) *crew {
-	c := &crew{triangle: t, wake: make(chan struct{}, 1), visits: visits, unloaded: stays}
-	c.changed.L = &c.lock
-	return c
+func newPool(t *triangle, tasks []localTask, copies []*batchCopy) *pool {
+	p := &pool{triangle: t, wake: make(chan struct{}, 1), tasks: tasks, unloaded: copies}
+	p.changed.L = &p.lock
+	return p
 }
 
-func (c *crew) start(threads int, newWorker func() *kernel.Worker) {
-	c.sets = make([]*diffset.List, threads)
-	for i := range threads {
-		c.running.Go(func() { cputime.Work(func() { c.sets[i] = c.work(newWorker) }) })
+func (p *pool) start(threads int, newWorker func() *kernel.Worker) {
+	for range threads {
+		p.running.Go(func() { cputime.Work(func() { p.work(newWorker) }) })
 	}
 }
 
-// work is the life of one worker. It returns its sets, or nil if it compared nothing.
-func (c *crew) work(newWorker func() *kernel.Worker) *diffset.List {
+// work is the loop of one worker. It allocates a kernel only once it gets a piece.
+func (p *pool) work(newWorker func() *kernel.Worker) {
 	var worker *kernel.Worker
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	for !c.dismissed {
-		loadable := len(c.unloaded) > 0 && c.unloaded[0].load != nil
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	for !p.closed {
+		loadable := len(p.unloaded) > 0 && p.unloaded[0].load != nil
 		switch {
-		case len(c.errands) > 0:
-			errand := c.errands[0]
-			c.errands = c.errands[1:]
-			c.unlocked(errand)
-			c.signal()
-		case c.abandon.Load():
-			c.changed.Wait()
-		case loadable && c.unloaded[0].firstVisit <= c.begun:
-			c.loadNext()
-		case len(c.pieces) > 0 || c.beginVisit():
-			p, v := c.pieces[0], c.current
-			c.pieces = c.pieces[1:]
-			c.underWay++
-			a, b, whole := v.a.rows, v.b.rows, false
-			c.unlocked(func() {
+		case len(p.toPack) > 0:
+			pack := p.toPack[0]
+			p.toPack = p.toPack[1:]
+			p.unlocked(pack)
+			p.signal()
+		case p.abandon.Load():
+			p.changed.Wait()
+		case loadable && p.unloaded[0].firstTask <= p.begun:
+			p.loadNext()
+		case len(p.pieces) > 0 || p.beginTask():
+			next, t := p.pieces[0], p.current
+			p.pieces = p.pieces[1:]
+			p.underWay++
+			a, b, whole := t.a.rows, t.b.rows, false
+			p.unlocked(func() {
 				if worker == nil {
 					worker = newWorker()
 				}
-				whole = worker.Compare(a, p.block, b, p.fromTile, p.toTile, &c.abandon)
+				whole = worker.Compare(a, next.block, b, next.fromTile, next.toTile, &p.abandon)
 			})
-			c.endPiece(v, p, whole)
+			p.endPiece(t, next, whole)
 		case loadable:
-			c.loadNext()
+			p.loadNext()
 		default:
-			c.changed.Wait()
+			p.changed.Wait()
 		}
 	}
-	if worker == nil {
-		return nil
+	if worker != nil {
+		p.sets = append(p.sets, worker.Sets())
 	}
-	return worker.Sets()
 }
 
-func (c *crew) unlocked(do func()) {
-	c.lock.Unlock()
-	defer c.lock.Lock()
+func (p *pool) unlocked(do func()) {
+	p.lock.Unlock()
+	defer p.lock.Lock()
 	do()
 }
 
-func (c *crew) signal() {
+func (p *pool) signal() {
 	select {
-	case c.wake <- struct{}{}:
+	case p.wake <- struct{}{}:
 	default:
 	}
 }
 
-func (c *crew) loadNext() {
-	s := c.unloaded[0]
-	load := s.load
-	c.unloaded, s.load = c.unloaded[1:], nil
+func (p *pool) loadNext() {
+	c := p.unloaded[0]
+	load := c.load
+	p.unloaded, c.load = p.unloaded[1:], nil
 	var rows *kernel.Rows
-	c.unlocked(func() { rows = load() })
-	s.rows = rows
-	c.changed.Broadcast()
+	p.unlocked(func() { rows = load() })
+	c.rows = rows
+	p.changed.Broadcast()
 }
 
-// beginVisit moves on to the next visit if both of its batches are ready.
-func (c *crew) beginVisit() bool {
-	if len(c.visits) == 0 || c.visits[0].a.rows == nil || c.visits[0].b.rows == nil {
+// beginTask moves on to the next task if both of its batches are ready.
+func (p *pool) beginTask() bool {
+	if len(p.tasks) == 0 || p.tasks[0].a.rows == nil || p.tasks[0].b.rows == nil {
 		return false
 	}
-	c.current, c.visits = c.visits[0], c.visits[1:]
-	c.begun++
-	c.pieces = c.triangle.appendOpen(nil, c.current.task)
-	c.current.a.uses += len(c.pieces) - 1
-	c.current.b.uses += len(c.pieces) - 1
+	p.current, p.tasks = p.tasks[0], p.tasks[1:]
+	p.begun++
+	p.pieces = p.triangle.appendOpen(nil, p.current.task)
+	p.current.a.uses += len(p.pieces) - 1
+	p.current.b.uses += len(p.pieces) - 1
 	return true
 }
 
-func (c *crew) endPiece(v visit, p piece, whole bool) {
-	c.underWay--
+func (p *pool) endPiece(t localTask, done piece, whole bool) {
+	p.underWay--
 	if whole {
-		c.finished.Set(p.id)
-		c.pairs.Add(p.pairs)
-		c.abandon.Store(c.pausing)
+		p.finished.Set(done.id)
+		p.pairs.Add(done.pairs)
+		p.abandon.Store(p.pausing)
 	} else {
-		c.gaveUp = true
+		p.gaveUp = true
 	}
-	for _, s := range [2]*stay{v.a, v.b} {
-		if s.uses--; s.uses == 0 {
-			s.rows = nil
-			c.ended = append(c.ended, s)
-			c.signal()
+	for _, c := range [2]*batchCopy{t.a, t.b} {
+		if c.uses--; c.uses == 0 {
+			c.rows = nil
+			p.ended = append(p.ended, c)
+			p.signal()
 		}
 	}
-	if c.abandon.Load() {
-		c.signal()
+	if p.abandon.Load() {
+		p.signal()
 	}
 }
 
-func (c *crew) change(do func()) {
-	c.lock.Lock()
-	defer c.lock.Unlock()
+func (p *pool) change(do func()) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
 	do()
-	c.changed.Broadcast()
+	p.changed.Broadcast()
 }
 
-// deliver says that a stay's batch has arrived, and how a worker gets its rows.
-func (c *crew) deliver(s *stay, load func() *kernel.Rows) { c.change(func() { s.load = load }) }
+// deliver says that a batch has arrived, and how a worker gets its rows.
+func (p *pool) deliver(c *batchCopy, load func() *kernel.Rows) { p.change(func() { c.load = load }) }
 
-// order has a worker run an errand, even during a pause, and then signal.
-func (c *crew) order(errand func()) { c.change(func() { c.errands = append(c.errands, errand) }) }
+// submit has a worker call pack, even during a pause, and then signal.
+func (p *pool) submit(pack func()) { p.change(func() { p.toPack = append(p.toPack, pack) }) }
 
 // pause stops the workers, but not before they have finished one piece: runs
 // that pause at once must still get to the end.
-func (c *crew) pause() {
-	c.change(func() {
-		c.pausing = true
-		c.abandon.Store(c.pairs.Load() > 0)
+func (p *pool) pause() {
+	p.change(func() {
+		p.pausing = true
+		p.abandon.Store(p.pairs.Load() > 0)
 	})
 }
 
-// news returns the stays that have ended since the last call, whether the crew
+// status returns the copies that have ended since the last call, whether the pool
 // has stopped comparing for good, and whether it has finished every piece.
-func (c *crew) news() (ended []*stay, stopped, complete bool) {
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	ended, c.ended = c.ended, nil
-	complete = len(c.visits)+len(c.pieces)+c.underWay == 0 && !c.gaveUp
-	return ended, complete || c.abandon.Load() && c.underWay == 0, complete
+func (p *pool) status() (ended []*batchCopy, stopped, complete bool) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	ended, p.ended = p.ended, nil
+	complete = len(p.tasks)+len(p.pieces)+p.underWay == 0 && !p.gaveUp
+	return ended, complete || p.abandon.Load() && p.underWay == 0, complete
 }
 
-// dismiss ends the workers and returns the sets of those that compared rows.
-func (c *crew) dismiss() (sets []*diffset.List) {
-	c.change(func() { c.dismissed = true })
-	c.running.Wait()
-	for _, list := range c.sets {
-		if list != nil {
-			sets = append(sets, list)
-		}
-	}
-	return sets
+// close ends the workers and returns the sets of those that compared rows.
+func (p *pool) close() []*diffset.List {
+	p.change(func() { p.closed = true })
+	p.running.Wait()
+	return p.sets
 }

@@ -13,21 +13,21 @@ import (
 )
 
 const (
-	// voteInterval is how often a busy rank tells the others how it stands.
+	// voteInterval is how often a busy rank contributes its status to a vote.
 	voteInterval = 100 * time.Millisecond
 	// packingPairs is about how many pairs of a tall table are compared in the
 	// time that rank 0 takes to gather and pack one row.
 	packingPairs = 24576
 )
 
-// briefing is what rank 0 tells all ranks before they start.
-type briefing struct {
+// setup is what rank 0 tells all ranks before they start.
+type setup struct {
 	Triangle *triangle
 	Known    *diffset.List
 	Unique   []uint64 // the columns in which no two rows agree
 }
 
-// run is one rank's part in working off a triangle. The source, known and the
+// run is one rank's part in doing the tasks of a triangle. The source, known and the
 // threads of all ranks are given on rank 0 only, where run replaces the
 // triangle's finished pieces.
 func run(c *collective.Comm, s *batchSource, known *diffset.List, threads []int, o Options) Result {
@@ -49,32 +49,32 @@ func run(c *collective.Comm, s *batchSource, known *diffset.List, threads []int,
 			tasks = greedySchedule(open, threads, min(int64(len(s.order))*packingPairs, open.total/8))
 		}
 	}
-	all := collective.BroadcastValue(c, briefing{t, known, unique})
+	all := collective.BroadcastValue(c, setup{t, known, unique})
 	t, known = all.Triangle, all.Known
 
-	band, room := allowance(t, o.Threads)
+	band, room := batchLimits(t, o.Threads)
 	if c.Rank() == 0 {
 		band = t.batches()
 	}
-	visits, stays := itinerary(scatterTasks(c, tasks), band)
-	workers := newCrew(t, visits, stays)
+	own, copies := orderTasks(scatterTasks(c, tasks), band)
+	workers := newPool(t, own, copies)
 	var supply supplier
-	if p := newPost(c); c.Rank() == 0 {
-		supply = newOrigin(p, workers, stays, s)
+	if m := newMessenger(c); c.Rank() == 0 {
+		supply = newRootSupplier(m, workers, copies, s)
 	} else {
-		supply = newRelay(p, workers, stays, room)
+		supply = newPeerSupplier(m, workers, copies, room)
 	}
 	if o.Pause != nil && o.Pause() {
 		workers.pause()
 	}
 	workers.start(o.Threads, func() *kernel.Worker { return kernel.NewWorker(known, all.Unique, kernel.Vector && !o.portable) })
-	paused := attend(c, workers, supply, progress, o)
+	paused := communicate(c, workers, supply, progress, o)
 
 	sets := diffset.New(known.Columns)
 	if c.Rank() == 0 {
 		sets = known
 	}
-	cputime.Work(func() { sets.Merge(workers.dismiss()...) })
+	cputime.Work(func() { sets.Merge(workers.close()...) })
 	if c.Size() > 1 {
 		sets = diffset.Decode(c.Broadcast(c.Reduce(sets.Encode(), diffset.MergeEncoded)))
 	}
@@ -84,13 +84,13 @@ func run(c *collective.Comm, s *batchSource, known *diffset.List, threads []int,
 	return Result{Sets: sets, Paused: paused, Pairs: workers.pairs.Load()}
 }
 
-// attend communicates for a crew until all ranks have stopped.
+// communicate supplies a pool with batches until all ranks have stopped.
 // It reports whether they left pieces unfinished.
 //
-// The ranks vote, by adding up how they stand. A rank is busy until its crew has
+// The ranks vote, by an all-reduce of their status. A rank is busy until its pool has
 // stopped and it awaits no batch, and is never busy again. So a vote without a
 // busy rank is the last, and all ranks see that in the same vote.
-func attend(c *collective.Comm, workers *crew, supply supplier, progress func(int64), o Options) (paused bool) {
+func communicate(c *collective.Comm, workers *pool, supply supplier, progress func(int64), o Options) (paused bool) {
 	const busy, pausing, unfinished, pairs = 0, 1, 2, 3
 	var (
 		vote     *collective.Sum
@@ -100,12 +100,12 @@ func attend(c *collective.Comm, workers *crew, supply supplier, progress func(in
 		if !workers.pausing && o.Pause != nil && o.Pause() {
 			workers.pause()
 		}
-		ended, stopped, complete := workers.news()
+		ended, stopped, complete := workers.status()
 		idle := !supply.step(ended, !stopped) && stopped
 		if o.watch != nil {
 			o.watch(supply)
 		}
-		// An idle rank votes at once: the busy ones set the pace.
+		// An idle rank votes at once, so only the busy ones delay a vote.
 		for vote != nil || idle || time.Since(lastVote) >= voteInterval {
 			if vote == nil {
 				vote = c.StartSum([]int64{busy: count(!idle), pausing: count(workers.pausing), unfinished: count(!complete), pairs: workers.pairs.Load()})

@@ -5,9 +5,10 @@ package phase1
 // of the p row pairs that agree in a column, compare about p^0.3. Such pairs
 // differ in fewer columns than random ones, so their sets say more.
 //
-// The pairs are found as birthdays are: draw rows at random, and pair each with
-// the last one drawn that had its code. That takes far fewer draws than there
-// are rows, and no index of the column. As many pairs again are neighbours.
+// To find such pairs, rows are drawn at random, and each is paired with the last
+// one drawn that had its code. By the birthday paradox that takes far fewer draws
+// than there are rows, and no index of the column. As many pairs again are taken
+// from rows that lie close together.
 
 import (
 	"math"
@@ -36,15 +37,21 @@ func Sample(columns []codes.Vector, seed uint64, threads int) *diffset.List {
 		if comparers[worker] == nil {
 			comparers[worker] = groups.NewComparer(columns)
 		}
-		rows := agreeingPairs(&columns[column], rand.New(rand.NewPCG(seed, uint64(column))))
-		comparers[worker].Load(rows)
-		found[column] = diffset.New(len(columns))
-		for i := 0; i < len(rows); i += 2 {
-			found[column].Insert(comparers[worker].Compare(i, i+1))
-		}
+		pairs := agreeingPairs(&columns[column], rand.New(rand.NewPCG(seed, uint64(column))))
+		found[column] = setsOf(comparers[worker], len(columns), pairs)
 	})
 	sets := diffset.New(len(columns))
 	sets.Merge(found...)
+	return sets
+}
+
+// setsOf returns the minimal difference sets of pairs of rows, given end to end.
+func setsOf(comparer *groups.Comparer, columns int, pairs []uint32) *diffset.List {
+	sets := diffset.New(columns)
+	comparer.Load(pairs)
+	for i := 0; i < len(pairs); i += 2 {
+		sets.Insert(comparer.Compare(i, i+1))
+	}
 	return sets
 }
 
@@ -54,7 +61,7 @@ func agreeingPairs(column *codes.Vector, random *rand.Rand) []uint32 {
 	if rows <= column.Distinct {
 		return nil
 	}
-	// Evenly spread values give the fewest agreeing pairs, which is near enough under the root.
+	// Evenly spread values give the fewest agreeing pairs, and the small exponent hides the error.
 	agreeing := float64(rows) * (float64(rows)/float64(column.Distinct) - 1) / 2
 	wanted := 2 * min(mostPairs, int(math.Ceil(math.Pow(agreeing, sampleExponent))))
 	pairs := make([]uint32, 0, wanted)

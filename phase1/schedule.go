@@ -69,7 +69,8 @@ func (o *openTasks) takeShare(pairs int64, diagonals int) (tasks []task) {
 	var held []int
 	gain := make([]int, o.batches) // open tasks with a held batch; -1 once held
 	for {
-		// Among equals, a batch with few open tasks goes first, lest they be left as scraps.
+		// Among equals, a batch with few open tasks goes first, or those would be left
+		// over, and cost a later rank a batch each.
 		next := -1
 		for b, g := range gain {
 			if g >= 0 && o.degree[b] > 0 && (next < 0 || g > gain[next] || g == gain[next] && o.degree[b] < o.degree[next]) {
@@ -102,16 +103,16 @@ func (o *openTasks) takeShare(pairs int64, diagonals int) (tasks []task) {
 }
 
 // greedySchedule gives each rank open tasks in proportion to its threads. Rank 0
-// gets fewer, as if it had so many pairs already.
-func greedySchedule(open *openTasks, threads []int, handicap int64) [][]task {
+// gets fewer, as packing batches costs it as much as packingCost pairs.
+func greedySchedule(open *openTasks, threads []int, packingCost int64) [][]task {
 	tasks := make([][]task, len(threads))
 	workers := sum(threads)
 	left := workers
 	if others := workers - threads[0]; others > 0 { // at most all of its share
-		handicap = min(handicap, open.total/int64(others)*int64(threads[0]))
+		packingCost = min(packingCost, open.total/int64(others)*int64(threads[0]))
 	}
 	for rank := 1; rank < len(threads); rank++ {
-		share := float64(open.total+handicap) * float64(threads[rank]) / float64(left)
+		share := float64(open.total+packingCost) * float64(threads[rank]) / float64(left)
 		tasks[rank] = open.takeShare(int64(share), ceilDiv(open.batches*threads[rank], workers))
 		left -= threads[rank]
 	}
@@ -128,16 +129,16 @@ func plainSchedule(open *openTasks, ranks int) [][]task {
 	return tasks
 }
 
-// visit is a task, with the stays of its two batches.
-type visit struct {
+// localTask is a task, with this rank's copies of its two batches.
+type localTask struct {
 	task
-	a, b *stay
+	a, b *batchCopy
 }
 
-// itinerary orders a rank's tasks so that it needs at most band+1 batches at a
-// time: a band of batches stays while the others pass by, one after another.
-// It returns the stays in the order in which they begin.
-func itinerary(tasks []task, band int) (visits []visit, stays []*stay) {
+// orderTasks orders a rank's tasks so that it needs at most band+1 batches at a
+// time: it keeps a band of batches, and fetches their partners one after
+// another. It returns the copies in the order of their first use.
+func orderTasks(tasks []task, band int) (ordered []localTask, copies []*batchCopy) {
 	slices.SortFunc(tasks, func(x, y task) int { return cmp.Compare(x.A, y.A) })
 	for len(tasks) > 0 {
 		end := 1
@@ -149,19 +150,19 @@ func itinerary(tasks []task, band int) (visits []visit, stays []*stay) {
 			}
 		}
 		slices.SortStableFunc(tasks[:end], func(x, y task) int { return cmp.Compare(x.B, y.B) })
-		present := map[int32]*stay{}
-		need := func(batch int32) *stay {
+		present := map[int32]*batchCopy{}
+		need := func(batch int32) *batchCopy {
 			if present[batch] == nil {
-				present[batch] = &stay{batch: int(batch), number: len(stays), firstVisit: len(visits)}
-				stays = append(stays, present[batch])
+				present[batch] = &batchCopy{batch: int(batch), number: len(copies), firstTask: len(ordered)}
+				copies = append(copies, present[batch])
 			}
 			present[batch].uses++
 			return present[batch]
 		}
 		for _, k := range tasks[:end] {
-			visits = append(visits, visit{k, need(k.A), need(k.B)})
+			ordered = append(ordered, localTask{k, need(k.A), need(k.B)})
 		}
 		tasks = tasks[end:]
 	}
-	return visits, stays
+	return ordered, copies
 }

@@ -63,8 +63,8 @@ func TestGreedyScheduleMovesFewerBatches(t *testing.T) {
 	triangle := wholeTriangle(336_776, 0, threads)
 	moved := func(schedule [][]task) (batches int) {
 		for _, tasks := range schedule[1:] {
-			_, stays := itinerary(tasks, bandBatches)
-			batches += len(stays)
+			_, copies := orderTasks(tasks, bandBatches)
+			batches += len(copies)
 		}
 		return batches
 	}

@@ -33,13 +33,13 @@ func seed(columns []codes.Vector, known *diffset.List, passes, threads int) *dif
 		known = Sample(columns, 1, threads)
 	}
 	sets := withSets(len(columns), known)
-	// Passes that run side by side cannot build on each other, so there are at least four waves.
-	seekers := make([]seeker, min(threads, ceilDiv(passes, 4)))
-	found := make([]*diffset.List, len(seekers))
-	for pass := 0; pass < passes; pass += len(seekers) {
-		parallel.For(threads, len(seekers), func(_, i int) {
+	// Passes that run side by side cannot build on each other, so there are at least four groups of them.
+	finders := make([]pairFinder, min(threads, ceilDiv(passes, 4)))
+	found := make([]*diffset.List, len(finders))
+	for pass := 0; pass < passes; pass += len(finders) {
+		parallel.For(threads, len(finders), func(_, i int) {
 			random := rand.New(rand.NewPCG(2, uint64(pass+i)))
-			found[i] = seekers[i].seek(columns, hitAll(columns, sets, random))
+			found[i] = finders[i].find(columns, hitAll(columns, sets, random))
 		})
 		sets.Merge(found...)
 	}
@@ -69,7 +69,7 @@ func hitAll(columns []codes.Vector, sets *diffset.List, random *rand.Rand) (chos
 	for {
 		clear(hits)
 		for i := range min(sets.Len(), setsToHit) {
-			if !meets(sets.Set(i), taken) {
+			if !diffset.Meet(sets.Set(i), taken) {
 				members = diffset.AppendColumns(members[:0], sets.Set(i))
 				for _, c := range members {
 					if columns[c].Distinct < columns[c].Len() { // or no pair agrees in it
@@ -92,27 +92,18 @@ func hitAll(columns []codes.Vector, sets *diffset.List, random *rand.Rand) (chos
 	}
 }
 
-func meets(a, b []uint64) bool {
-	for i, word := range a {
-		if word&b[i] != 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// seeker finds rows that agree in given columns. It may pair rows that do not,
+// pairFinder finds rows that agree in given columns. It may pair rows that do not,
 // and miss some that do: any pair gives a true set, and none is needed.
-type seeker struct {
+type pairFinder struct {
 	slots    []uint64 // the last hash that fell here, above its row
 	comparer *groups.Comparer
 }
 
-func (s *seeker) seek(columns []codes.Vector, by []int) *diffset.List {
+func (f *pairFinder) find(columns []codes.Vector, by []int) *diffset.List {
 	rows := columns[0].Len()
 	slotBits := min(bits.Len(uint(rows/2)), 22)
-	if s.slots == nil {
-		s.slots, s.comparer = make([]uint64, 1<<slotBits), groups.NewComparer(columns)
+	if f.slots == nil {
+		f.slots, f.comparer = make([]uint64, 1<<slotBits), groups.NewComparer(columns)
 	}
 	var (
 		pairs  []uint32
@@ -132,7 +123,7 @@ func (s *seeker) seek(columns []codes.Vector, by []int) *diffset.List {
 			}
 		}
 		for i, hash := range hashes {
-			slot := &s.slots[hash>>(64-slotBits)]
+			slot := &f.slots[hash>>(64-slotBits)]
 			entry := hash>>16<<32 | uint64(from+i)
 			if (*slot^entry)>>32 == 0 && uint32(*slot) < uint32(entry) && len(pairs) < 2*pairsEachPass {
 				pairs = append(pairs, uint32(*slot), uint32(entry))
@@ -140,12 +131,7 @@ func (s *seeker) seek(columns []codes.Vector, by []int) *diffset.List {
 			*slot = entry
 		}
 	}
-	found := diffset.New(len(columns))
-	s.comparer.Load(pairs)
-	for i := 0; i < len(pairs); i += 2 {
-		found.Insert(s.comparer.Compare(i, i+1))
-	}
-	return found
+	return setsOf(f.comparer, len(columns), pairs)
 }
 
 func mix[C codes.Code](hashes []uint64, column []C) {

@@ -11,38 +11,39 @@ const (
 	recentBits  = 12
 )
 
-// shelf is sets in no order, each with its pair.
-type shelf struct {
+// setList holds sets in no order, each with its pair.
+type setList struct {
 	words int // a set takes
 	bits  []uint64
 	pairs []diffset.Pair
 }
 
-func (s *shelf) set(i int) []uint64 { return s.bits[i*s.words:][:s.words] }
+func (s *setList) set(i int) []uint64 { return s.bits[i*s.words:][:s.words] }
 
-func (s *shelf) add(set []uint64, pair diffset.Pair) {
+func (s *setList) add(set []uint64, pair diffset.Pair) {
 	s.bits, s.pairs = append(s.bits, set...), append(s.pairs, pair)
 }
 
-func (s *shelf) put(i int, set []uint64, pair diffset.Pair) {
+func (s *setList) put(i int, set []uint64, pair diffset.Pair) {
 	copy(s.set(i), set)
 	s.pairs[i] = pair
 }
 
-func (s *shelf) remove(i int) {
+func (s *setList) remove(i int) {
 	last := len(s.pairs) - 1
 	s.put(i, s.set(last), s.pairs[last])
 	s.bits, s.pairs = s.bits[:last*s.words], s.pairs[:last]
 }
 
-// known is a worker's minimal sets. For most tables all of them are working
-// sets, of which those that often cover a pair drift to the front, where
-// searches start. Any more are shelved by size, as only a smaller set can be a
-// proper subset: one-hot columns give a vast number of sets of one size.
+// known is a worker's minimal sets. Up to workingSets of them, which for most
+// tables is all, are in the working list. A set that covers a pair moves towards
+// its front, where searches start. Any more are evicted to lists by size, as only
+// a smaller set can be a proper subset: one-hot columns give a vast number of
+// sets of one size.
 type known struct {
-	shelf                       // the working sets
-	bySize  []shelf             // the others
-	shelved map[string]struct{} // every set that is or was in bySize
+	setList                     // the working sets
+	bySize  []setList           // the others
+	evicted map[string]struct{} // every set that is or was in bySize
 
 	vector      bool
 	mask, moved []uint64
@@ -56,7 +57,7 @@ func newKnown(sets *diffset.List, vector bool) known {
 		words = 4 // one vector
 	}
 	k := known{
-		shelf: shelf{words: words}, shelved: map[string]struct{}{}, vector: vector,
+		setList: setList{words: words}, evicted: map[string]struct{}{}, vector: vector,
 		mask: make([]uint64, words), moved: make([]uint64, words), recent: make([]uint64, words<<recentBits),
 	}
 	padded := make([]uint64, words)
@@ -64,7 +65,7 @@ func newKnown(sets *diffset.List, vector bool) known {
 		if copy(padded, sets.Set(i)); i < workingSets {
 			k.add(padded, pair)
 		} else {
-			k.shelve(padded, pair)
+			k.evict(padded, pair)
 		}
 	}
 	return k
@@ -114,11 +115,11 @@ func (k *known) promote(i int) int {
 }
 
 // coverElsewhere takes a set that has no subset among the working sets. It
-// brings one from the shelves or else learns the set, and returns that place
-// among the working sets. If the set itself was shelved, it returns -1.
+// brings one back from the evicted sets or else learns the set, and returns that place
+// among the working sets. If the set itself was evicted, it returns -1.
 func (k *known) coverElsewhere(set []uint64, pair diffset.Pair) int {
-	if len(k.shelved) > 0 {
-		if _, ok := k.shelved[string(k.keyOf(set))]; ok {
+	if len(k.evicted) > 0 {
+		if _, ok := k.evicted[string(k.keyOf(set))]; ok {
 			return -1
 		}
 	}
@@ -140,11 +141,11 @@ func (k *known) coverElsewhere(set []uint64, pair diffset.Pair) int {
 		return k.admit(set, pair)
 	}
 	k.put(place, set, pair) // it serves wherever its superset did
-	k.dropSupersets(&k.shelf, place+1, set)
+	k.dropSupersets(&k.setList, place+1, set)
 	return place
 }
 
-func (k *known) dropSupersets(s *shelf, from int, set []uint64) {
+func (k *known) dropSupersets(s *setList, from int, set []uint64) {
 	for {
 		i := k.find(s.bits[from*k.words:], set, ^uint64(0))
 		if i < 0 {
@@ -162,19 +163,19 @@ func (k *known) admit(set []uint64, pair diffset.Pair) int {
 		return len(k.pairs) - 1
 	}
 	place := workingSets - 1 - int(pair[0]+pair[1])%(workingSets/2)
-	k.shelve(k.set(place), k.pairs[place])
+	k.evict(k.set(place), k.pairs[place])
 	k.put(place, set, pair)
 	return place
 }
 
-func (k *known) shelve(set []uint64, pair diffset.Pair) {
+func (k *known) evict(set []uint64, pair diffset.Pair) {
 	size := diffset.Size(set)
 	for len(k.bySize) <= size {
-		k.bySize = append(k.bySize, shelf{words: k.words})
+		k.bySize = append(k.bySize, setList{words: k.words})
 	}
 	k.bySize[size].add(set, pair)
-	if _, ok := k.shelved[string(k.keyOf(set))]; !ok { // a look-up does not allocate
-		k.shelved[string(k.key)] = struct{}{}
+	if _, ok := k.evicted[string(k.keyOf(set))]; !ok { // a look-up does not allocate
+		k.evicted[string(k.key)] = struct{}{}
 	}
 }
 

@@ -26,7 +26,7 @@ func sievePortable(columns []probe, alive []uint16, before []bitmap, step int, s
 	for _, row := range alive {
 		src, dst := &before[int(row)*step], &survivors[row]
 		var left uint64
-		for half := 0; half < len(src); half += 8 { // eight words stay in registers
+		for half := 0; half < len(src); half += 8 { // eight words fit in registers
 			var w0, w1, w2, w3, w4, w5, w6, w7 uint64
 			for i := range columns {
 				c := &columns[i]

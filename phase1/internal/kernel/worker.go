@@ -42,7 +42,7 @@ type Worker struct {
 	step      int
 	survivors []bitmap // one a row, and the shared one
 
-	script []uint64 // the sets that served the last tile chosen for, end to end
+	chosen []uint64 // the sets chosen for an earlier tile of the same block, end to end
 	probes []probe
 	set    []uint64
 	drawn  []uint64 // the sets of the pairs that choose has drawn
@@ -67,7 +67,7 @@ func NewWorker(sets *diffset.List, unique []uint64, vector bool) *Worker {
 // Sets returns a copy of the minimal sets that the worker knows, in no order.
 func (w *Worker) Sets() *diffset.List {
 	sets := diffset.New(w.columns)
-	for _, s := range append([]shelf{w.known.shelf}, w.known.bySize...) {
+	for _, s := range append([]setList{w.known.setList}, w.known.bySize...) {
 		for i, pair := range s.pairs {
 			sets.Append(s.set(i)[:sets.Words], pair)
 		}
@@ -104,7 +104,7 @@ func (w *Worker) beginTile(tile int) bool {
 	copy(w.apart, w.unique)
 	w.addApart(w.apart, x.signatures, w.tile.tileSignatures(tile))
 	if tile%BlockTiles == 0 {
-		w.script = w.script[:0] // the tiles of a block are alike, but blocks are not
+		w.chosen = w.chosen[:0] // the tiles of a block are alike, but blocks are not
 	}
 	if i := w.known.subset(w.apart, 0, len(w.known.pairs)); i >= 0 {
 		w.known.promote(i)
@@ -118,7 +118,7 @@ func (w *Worker) beginTile(tile int) bool {
 		w.before[0] = firstRows(x.to - x.from)
 		return true
 	}
-	w.before, w.step, w.script = w.survivors, 1, w.script[:0]
+	w.before, w.step, w.chosen = w.survivors, 1, w.chosen[:0]
 	for _, row := range w.alive {
 		w.survivors[row] = firstRows(from + int(row) - x.from)
 	}
@@ -135,20 +135,20 @@ var ascending = func() (rows [TileRows]uint16) {
 	return rows
 }()
 
-// sieveTile repeats the script, and then sieves by chosen sets while that pays.
+// sieveTile sieves by the sets chosen before, and then by new choices while that pays.
 func (w *Worker) sieveTile() {
 	words := w.known.words
-	for rest := w.script; len(rest) > 0 && len(w.alive) > pairsDrawn; rest = rest[words:] {
+	for rest := w.chosen; len(rest) > 0 && len(w.alive) > pairsDrawn; rest = rest[words:] {
 		w.sieveBy(rest[:words])
 	}
-	record := len(w.script) == 0
+	record := len(w.chosen) == 0
 	for len(w.alive) > 0 {
 		set := w.choose()
 		if set == nil || !w.sieveBy(set) {
 			return
 		}
 		if record {
-			w.script = append(w.script, set...)
+			w.chosen = append(w.chosen, set...)
 		}
 	}
 }
