@@ -10,24 +10,25 @@ import (
 // bounds. So a wait ends at most an eighth late, and a long one costs next to
 // no CPU. The bounds grow with the ranks that share a core.
 const (
-	lateness    = 8
-	shortestNap = 20 * time.Microsecond
-	longestNap  = 4 * time.Millisecond
+	lateness      = 8
+	shortestSleep = 20 * time.Microsecond
+	longestSleep  = 4 * time.Millisecond
 
-	// For each other rank on the core. A poll after a nap costs about 100 µs,
-	// so shorter naps would leave the core no time for anything else.
-	shortestCrowdedNap = 200 * time.Microsecond
-	longestCrowdedNap  = 2 * time.Millisecond
+	// For each other rank on the core. A poll after a sleep costs about 100 µs,
+	// so shorter sleeps would leave the core no time for anything else.
+	shortestSleepPerRank = 200 * time.Microsecond
+	longestSleepPerRank  = 2 * time.Millisecond
 
 	// Data in flight moves only while both ends poll.
-	transferNap = 100 * time.Microsecond
-	// One request to a served window is mostly followed by another.
-	servingSpell = 2 * time.Millisecond
+	transferSleep = 100 * time.Microsecond
+	// A rank polls quickly for this long after it has served a window, as one
+	// request is mostly followed by another.
+	servingTime = 2 * time.Millisecond
 
-	// Go's timers round up to this. Shorter naps go to the kernel, where no
-	// channel can end them, and so are kept under kernelNap.
-	timerGrain = time.Millisecond
-	kernelNap  = 250 * time.Microsecond
+	// Go's timers round up to this. Shorter sleeps go to the kernel, where no
+	// channel can end them, and so are kept under kernelSleep.
+	timerGrain  = time.Millisecond
+	kernelSleep = 250 * time.Microsecond
 )
 
 // Backoff paces a loop that waits for other ranks.
@@ -59,13 +60,13 @@ func (b *Backoff) Wait(wake <-chan struct{}) {
 	b.arrivals = c.arrivals
 }
 
-func (b *Backoff) nap() time.Duration {
+func (b *Backoff) sleepTime() time.Duration {
 	c := b.comm
-	others := time.Duration(c.place.Crowd - 1)
-	shortest, longest := max(shortestNap, others*shortestCrowdedNap), max(longestNap, others*longestCrowdedNap)
-	if c.transport.Busy() || time.Since(c.lastServed) < servingSpell {
-		longest = max(shortest, transferNap)
-	} else if b.forMessage && c.transport.Bell() != nil {
+	others := time.Duration(c.place.CoreRanks - 1)
+	shortest, longest := max(shortestSleep, others*shortestSleepPerRank), max(longestSleep, others*longestSleepPerRank)
+	if c.transport.Busy() || time.Since(c.lastServed) < servingTime {
+		longest = max(shortest, transferSleep)
+	} else if b.forMessage && c.transport.Wakeup() != nil {
 		return longest
 	}
 	return min(max(b.waited/lateness, shortest), longest)
@@ -82,26 +83,23 @@ func (c *Comm) await(condition func() bool) {
 
 func (b *Backoff) sleep(wake <-chan struct{}) {
 	c := b.comm
-	nap, bell := b.nap(), c.transport.Bell()
+	duration, wakeup := b.sleepTime(), c.transport.Wakeup()
 	start := time.Now()
 	defer func() { b.waited += time.Since(start) }()
 
-	if nap < timerGrain && (bell == nil || c.transport.Busy()) {
+	if duration < timerGrain && (wakeup == nil || c.transport.Busy()) {
 		select {
 		case <-wake:
 		default:
-			timeout := unix.NsecToTimeval(int64(min(nap, kernelNap)))
-			_, _ = unix.Select(0, nil, nil, nil, &timeout) // a signal only shortens the nap
+			timeout := unix.NsecToTimeval(int64(min(duration, kernelSleep)))
+			_, _ = unix.Select(0, nil, nil, nil, &timeout) // a signal only shortens the sleep
 		}
 		return
 	}
-	if c.timer == nil {
-		c.timer = time.NewTimer(nap)
-	}
-	c.timer.Reset(nap)
+	c.timer.Reset(duration)
 	select {
 	case <-wake:
-	case <-bell:
+	case <-wakeup:
 	case <-c.timer.C:
 	}
 	c.timer.Stop()

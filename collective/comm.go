@@ -12,8 +12,8 @@ const AnyRank = -1
 type Tag int64
 
 // Tags from NewTag are positive, and those of collective operations, which
-// count down from receiptTag, negative.
-const receiptTag Tag = -1
+// count down from ackTag, negative.
+const ackTag Tag = -1
 
 // Message is a received message. Its data belongs to the receiver.
 type Message struct {
@@ -21,10 +21,10 @@ type Message struct {
 	Data []byte
 }
 
-// letter is a message that has arrived and was not yet taken.
-type letter struct {
+// pending is a message that has arrived and was not yet taken.
+type pending struct {
 	Message
-	ticket uint64
+	ackID uint64 // as in Packet
 }
 
 // Comm is one rank's link to all ranks of its job. One goroutine uses it.
@@ -34,16 +34,16 @@ type Comm struct {
 	place     Place
 
 	lastTag, lastOwnTag Tag
-	lastTicket          uint64
-	untaken             map[uint64]*Request
-	mail                map[Tag][]letter
+	lastAckID           uint64
+	untaken             map[uint64]*Request // by Packet.AckID
+	inbox               map[Tag][]pending
 	// handlers take the packets of their tag as they arrive, in any Poll.
 	handlers map[Tag]func(Message)
 
-	arrivals       uint64
+	arrivals       uint64 // packets so far
 	lastEmptyPoll  time.Time
 	lastServed     time.Time
-	timer          *time.Timer
+	timer          *time.Timer // for Backoff
 	sent, received int64
 }
 
@@ -52,10 +52,11 @@ func New(t Transport) *Comm {
 	return &Comm{
 		transport:  t,
 		place:      t.Place(),
-		lastOwnTag: receiptTag,
+		lastOwnTag: ackTag,
 		untaken:    map[uint64]*Request{},
-		mail:       map[Tag][]letter{},
+		inbox:      map[Tag][]pending{},
 		handlers:   map[Tag]func(Message){},
+		timer:      time.NewTimer(longestSleep),
 	}
 }
 
@@ -64,9 +65,6 @@ func (c *Comm) Rank() int { return c.place.Rank }
 
 // Size returns the number of ranks.
 func (c *Comm) Size() int { return c.place.Size }
-
-// NodeRank returns this rank's number among the ranks of its node.
-func (c *Comm) NodeRank() int { return c.place.NodeRank }
 
 // NodeRanks returns the number of ranks on this rank's node.
 func (c *Comm) NodeRanks() int { return c.place.NodeRanks }
@@ -108,18 +106,18 @@ func (r *Request) Done() bool {
 // A message moves whenever both ranks poll, and then waits in the receiver's
 // memory. To bound that, a sender bounds its requests that are not done.
 func (c *Comm) Send(to int, tag Tag, data []byte) *Request {
-	c.lastTicket++
+	c.lastAckID++
 	r := &Request{comm: c}
-	c.untaken[c.lastTicket] = r
-	c.post(to, Packet{Tag: tag, Ticket: c.lastTicket, Data: data})
+	c.untaken[c.lastAckID] = r
+	c.sendPacket(to, Packet{Tag: tag, AckID: c.lastAckID, Data: data})
 	return r
 }
 
-func (c *Comm) post(to int, p Packet) {
+func (c *Comm) sendPacket(to int, p Packet) {
 	if to != c.Rank() {
 		c.sent += int64(len(p.Data))
 	}
-	c.transport.Post(to, p)
+	c.transport.Send(to, p)
 }
 
 // TryRecv takes the oldest message with this tag from a rank, or from AnyRank,
@@ -142,21 +140,21 @@ func (c *Comm) Recv(from int, tag Tag) (m Message) {
 }
 
 func (c *Comm) take(from int, tag Tag) (Message, bool) {
-	letters := c.mail[tag]
-	i := slices.IndexFunc(letters, func(l letter) bool { return from == AnyRank || l.From == from })
+	queue := c.inbox[tag]
+	i := slices.IndexFunc(queue, func(m pending) bool { return from == AnyRank || m.From == from })
 	if i < 0 {
 		return Message{}, false
 	}
-	l := letters[i]
-	if len(letters) == 1 {
-		delete(c.mail, tag)
+	m := queue[i]
+	if len(queue) == 1 {
+		delete(c.inbox, tag)
 	} else {
-		c.mail[tag] = slices.Delete(letters, i, i+1)
+		c.inbox[tag] = slices.Delete(queue, i, i+1)
 	}
-	if l.ticket != 0 {
-		c.post(l.From, Packet{Tag: receiptTag, Ticket: l.ticket})
+	if m.ackID != 0 {
+		c.sendPacket(m.From, Packet{Tag: ackTag, AckID: m.ackID})
 	}
-	return l.Message, true
+	return m.Message, true
 }
 
 // Poll moves messages, and serves the windows and sums that are open.
@@ -175,7 +173,7 @@ func (c *Comm) Poll() {
 // pollIfDue spares a loop that asks after many tags and requests from polling
 // the transport for each.
 func (c *Comm) pollIfDue() {
-	if time.Since(c.lastEmptyPoll) >= shortestNap*time.Duration(c.place.Crowd) {
+	if time.Since(c.lastEmptyPoll) >= shortestSleep*time.Duration(c.place.CoreRanks) {
 		c.Poll()
 	}
 }
@@ -186,27 +184,27 @@ func (c *Comm) deliver(from int, p Packet) {
 		c.received += int64(len(p.Data))
 	}
 	m := Message{From: from, Data: p.Data}
-	if p.Tag == receiptTag {
-		c.untaken[p.Ticket].taken = true
-		delete(c.untaken, p.Ticket)
+	if p.Tag == ackTag {
+		c.untaken[p.AckID].taken = true
+		delete(c.untaken, p.AckID)
 	} else if handle, ok := c.handlers[p.Tag]; ok {
 		handle(m)
 	} else {
-		c.mail[p.Tag] = append(c.mail[p.Tag], letter{m, p.Ticket})
+		c.inbox[p.Tag] = append(c.inbox[p.Tag], pending{m, p.AckID})
 	}
 }
 
 // handle gives all packets of a tag to a handler, those that came early too.
 func (c *Comm) handle(tag Tag, handler func(Message)) {
 	c.handlers[tag] = handler
-	early := c.mail[tag]
-	delete(c.mail, tag)
-	for _, l := range early {
-		handler(l.Message)
+	early := c.inbox[tag]
+	delete(c.inbox, tag)
+	for _, m := range early {
+		handler(m.Message)
 	}
 }
 
-// flush waits until what was posted no longer depends on this rank's polling.
+// flush waits until what was sent no longer depends on this rank's polling.
 func (c *Comm) flush() {
 	for b := c.Backoff(); c.transport.Busy(); {
 		if c.Poll(); c.transport.Busy() {

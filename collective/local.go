@@ -2,6 +2,7 @@ package collective
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"math/rand/v2"
 	"runtime"
@@ -50,12 +51,7 @@ func Local(ranks int, o LocalOptions, body func(*Comm) error) error {
 		})
 	}
 	running.Wait()
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(errs...)
 }
 
 // localJob is what the ranks of a Local job share.
@@ -63,17 +59,12 @@ type localJob struct {
 	options LocalOptions
 	ranks   []*localTransport
 	failed  atomic.Bool
-
-	windows  meeting[[][]atomic.Uint64]
-	segments meeting[[]byte]
+	memory  sync.Map // the open windows and segments, by memoryKey
 }
 
 func newLocalJob(ranks int, o LocalOptions) *localJob {
 	job := &localJob{options: o}
-	perNode := o.RanksPerNode
-	if perNode <= 0 {
-		perNode = ranks
-	}
+	perNode := cmp.Or(o.RanksPerNode, ranks)
 	cores := runtime.GOMAXPROCS(0)
 	for rank := range ranks {
 		first := rank - rank%perNode
@@ -82,10 +73,10 @@ func newLocalJob(ranks int, o LocalOptions) *localJob {
 			place: Place{
 				Rank: rank, Size: ranks,
 				NodeRank: rank - first, NodeRanks: min(perNode, ranks-first),
-				Crowd: 1 + ranks/cores/goroutinesPerRank,
+				CoreRanks: 1 + ranks/cores/goroutinesPerRank,
 			},
 			random: rand.New(rand.NewPCG(o.Seed, uint64(rank))),
-			bell:   make(chan struct{}, 1),
+			wakeup: make(chan struct{}, 1),
 		})
 	}
 	return job
@@ -99,24 +90,24 @@ type localTransport struct {
 	opened    int // windows and segments so far
 	abandoned bool
 
-	bell  chan struct{}
-	mutex sync.Mutex
-	inbox []*parcel
+	wakeup chan struct{}
+	mutex  sync.Mutex
+	inbox  []*queuedPacket
 }
 
-// parcel is a packet in an inbox. A held one also holds back the later ones of
-// its sender.
-type parcel struct {
+// queuedPacket is a packet in an inbox. While it is held, so are the later
+// ones of its sender.
+type queuedPacket struct {
 	from   int
 	packet Packet
 	held   bool
 }
 
-func (t *localTransport) Place() Place          { return t.place }
-func (t *localTransport) Busy() bool            { return false }
-func (t *localTransport) Bell() <-chan struct{} { return t.bell }
+func (t *localTransport) Place() Place            { return t.place }
+func (t *localTransport) Busy() bool              { return false }
+func (t *localTransport) Wakeup() <-chan struct{} { return t.wakeup }
 
-// delay is mostly zero: a few long delays reorder more than many alike do.
+// delay is mostly zero: a few long delays reorder more messages than many similar ones.
 func (t *localTransport) delay() time.Duration {
 	if t.job.options.MaxDelay <= 0 || t.random.IntN(4) > 0 {
 		return 0
@@ -124,10 +115,10 @@ func (t *localTransport) delay() time.Duration {
 	return time.Duration(t.random.Int64N(int64(t.job.options.MaxDelay)))
 }
 
-func (t *localTransport) Post(to int, p Packet) {
+func (t *localTransport) Send(to int, p Packet) {
 	p.Data = bytes.Clone(p.Data)
 	delay, receiver := t.delay(), t.job.ranks[to]
-	sent := &parcel{from: t.place.Rank, packet: p, held: delay > 0}
+	sent := &queuedPacket{from: t.place.Rank, packet: p, held: delay > 0}
 	receiver.changeInbox(func() { receiver.inbox = append(receiver.inbox, sent) })
 	if delay > 0 {
 		time.AfterFunc(delay, func() { receiver.changeInbox(func() { sent.held = false }) })
@@ -139,7 +130,7 @@ func (t *localTransport) changeInbox(change func()) {
 	change()
 	t.mutex.Unlock()
 	select {
-	case t.bell <- struct{}{}:
+	case t.wakeup <- struct{}{}:
 	default:
 	}
 }

@@ -8,57 +8,36 @@ import (
 	"time"
 )
 
-// meeting hands the same value to all ranks of a group.
-type meeting[T any] struct {
-	mutex sync.Mutex
-	open  map[meetingKey]*attendance[T]
-}
+// memoryKey names the nth window or segment of the ranks from firstRank on.
+type memoryKey struct{ n, firstRank int }
 
-type meetingKey struct{ serial, firstRank int }
-
-type attendance[T any] struct {
-	value    T
-	expected int
-}
-
-func (m *meeting[T]) join(key meetingKey, ranks int, create func() T) T {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if m.open == nil {
-		m.open = map[meetingKey]*attendance[T]{}
-	}
-	a := m.open[key]
-	if a == nil {
-		a = &attendance[T]{value: create(), expected: ranks}
-		m.open[key] = a
-	}
-	if a.expected--; a.expected == 0 {
-		delete(m.open, key)
-	}
-	return a.value
+// openShared returns the same memory to all ranks that pass the same firstRank;
+// the first to come creates it. Comm calls release only after all have opened it.
+func openShared[T any](t *localTransport, firstRank int, create func() T) (memory T, release func()) {
+	t.opened++
+	key := memoryKey{t.opened, firstRank}
+	once, _ := t.job.memory.LoadOrStore(key, sync.OnceValue(create))
+	return once.(func() T)(), func() { t.job.memory.Delete(key) }
 }
 
 func (t *localTransport) OpenSegment(bytes int) (Segment, error) {
-	t.opened++
-	key := meetingKey{t.opened, t.place.Rank - t.place.NodeRank}
 	// Go aligns an allocation whose size is a multiple of 8 to 8.
-	data := t.job.segments.join(key, t.place.NodeRanks, func() []byte { return make([]byte, bytes) })
-	return Segment{Bytes: data, Owner: t.place.NodeRank == 0, Release: func() {}}, nil
+	data, release := openShared(t, t.place.Rank-t.place.NodeRank, func() []byte { return make([]byte, bytes) })
+	return Segment{Bytes: data, Owner: t.place.NodeRank == 0, Release: release}, nil
 }
 
 func (t *localTransport) OpenWindow(words int) (Memory, error) {
 	if t.job.options.NoWindow {
 		return nil, errors.New("windows are turned off")
 	}
-	t.opened++
-	all := t.job.windows.join(meetingKey{serial: t.opened}, t.place.Size, func() [][]atomic.Uint64 {
+	all, release := openShared(t, 0, func() [][]atomic.Uint64 {
 		all := make([][]atomic.Uint64, t.place.Size)
 		for rank := range all {
 			all[rank] = make([]atomic.Uint64, words)
 		}
 		return all
 	})
-	return localMemory{t, all}, nil
+	return localMemory{t, all, release}, nil
 }
 
 // localMemory copies word by word, so a Get that races with a Put can see half
@@ -66,6 +45,7 @@ func (t *localTransport) OpenWindow(words int) (Memory, error) {
 type localMemory struct {
 	transport *localTransport
 	words     [][]atomic.Uint64 // by rank
+	release   func()
 }
 
 func (m localMemory) reach(rank, offset int) []atomic.Uint64 {
@@ -94,4 +74,4 @@ func (m localMemory) Put(rank, offset int, src []uint64) {
 	}
 }
 
-func (localMemory) Close() {}
+func (m localMemory) Close() { m.release() }

@@ -21,7 +21,7 @@ type servedMemory struct {
 func newServedMemory(c *Comm, words int) *servedMemory {
 	m := &servedMemory{comm: c, request: c.newOwnTag(), reply: c.newOwnTag(), data: make([]byte, 8*words)}
 	c.handle(m.request, func(request Message) {
-		c.post(request.From, Packet{Tag: m.reply, Data: m.serve(request.Data)})
+		c.sendPacket(request.From, Packet{Tag: m.reply, Data: m.serve(request.Data)})
 		c.lastServed = time.Now()
 	})
 	return m
@@ -42,7 +42,7 @@ func (m *servedMemory) exchange(rank, offset int, read, write []uint64) {
 		m.comm.pollIfDue()
 		reply = m.serve(request)
 	} else {
-		m.comm.post(rank, Packet{Tag: m.request, Data: request})
+		m.comm.sendPacket(rank, Packet{Tag: m.request, Data: request})
 		reply = m.comm.Recv(rank, m.reply).Data
 	}
 	for i := range read {

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// sumFanOut is wide because each level costs a nap, and each child only a few
+// sumFanOut is wide because each level costs a sleep, and each child only a few
 // microseconds: 1,024 ranks stand two levels below the root.
 const sumFanOut = 32
 
@@ -14,7 +14,7 @@ type Sum struct {
 	comm    *Comm
 	tag     Tag
 	values  []int64
-	missing int // children not yet heard
+	missing int // children whose values are still to come
 	done    bool
 }
 
@@ -25,7 +25,7 @@ func (c *Comm) StartSum(values []int64) *Sum {
 	s := &Sum{comm: c, tag: c.newOwnTag(), values: slices.Clone(values)}
 	first, end := s.children()
 	s.missing = end - first
-	c.handle(s.tag, s.hear)
+	c.handle(s.tag, s.receive)
 	if first == end {
 		s.passUp()
 	}
@@ -48,7 +48,7 @@ func (s *Sum) children() (first, end int) {
 	return min(first, s.comm.Size()), min(first+sumFanOut, s.comm.Size())
 }
 
-func (s *Sum) hear(m Message) {
+func (s *Sum) receive(m Message) {
 	fromParent := m.From < s.comm.Rank()
 	if fromParent {
 		clear(s.values)
@@ -68,13 +68,13 @@ func (s *Sum) passUp() {
 		s.passDown()
 		return
 	}
-	s.comm.post((s.comm.Rank()-1)/sumFanOut, s.packet())
+	s.comm.sendPacket((s.comm.Rank()-1)/sumFanOut, s.packet())
 }
 
 func (s *Sum) passDown() {
 	p := s.packet()
 	for child, end := s.children(); child < end; child++ {
-		s.comm.post(child, p)
+		s.comm.sendPacket(child, p)
 	}
 	s.done = true
 	delete(s.comm.handlers, s.tag)

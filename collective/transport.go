@@ -13,18 +13,18 @@ package collective
 type Transport interface {
 	Place() Place
 
-	// Post starts to send a packet and returns at once. Packets from one rank to
+	// Send starts to send a packet and returns at once. Packets from one rank to
 	// another arrive in order. The data is not changed until Busy is false or
 	// the packet has arrived.
-	Post(to int, p Packet)
+	Send(to int, p Packet)
 	// Next drives all transfers, and returns a packet if one has arrived whole.
 	// Its data belongs to the caller.
 	Next() (from int, p Packet, ok bool)
 	// Busy reports whether a transfer needs more calls of Next to finish.
 	Busy() bool
-	// Bell delivers when Next may have a packet. It is nil if the transport
+	// Wakeup delivers when Next may have a packet. It is nil if the transport
 	// cannot tell.
-	Bell() <-chan struct{}
+	Wakeup() <-chan struct{}
 
 	// OpenWindow makes a zeroed window of so many words on each rank. All ranks
 	// call it together. It may fail on some of them only.
@@ -38,16 +38,15 @@ type Transport interface {
 type Place struct {
 	Rank, Size          int
 	NodeRank, NodeRanks int // among the ranks that share its memory
-	// Crowd is how many ranks take turns on one core; at least 1.
-	Crowd int
+	CoreRanks           int // the ranks that take turns on its core; at least 1
 }
 
 // Packet is what a Transport carries.
 type Packet struct {
 	Tag Tag
-	// Ticket, unless 0, is what the receiver sends back on taking the packet.
-	Ticket uint64
-	Data   []byte
+	// AckID, unless 0, is sent back as an acknowledgement when the packet is taken.
+	AckID uint64
+	Data  []byte
 }
 
 // Memory is a transport's one-sided window. Its methods are those of Window.

@@ -7,6 +7,8 @@ package collective
 // or merges more than log₂ n times. When one returns, the caller may change its
 // data, and may stop polling without holding up the others.
 
+import "slices"
+
 // children returns a member's children in the binomial tree, nearest first.
 func children(member, members int) []int {
 	var found []int
@@ -25,9 +27,8 @@ func (c *Comm) Broadcast(data []byte) []byte {
 		data = c.Recv(parent(c.Rank()), tag).Data
 	}
 	// The farthest child has the most ranks below it, so it goes first.
-	below := children(c.Rank(), c.Size())
-	for i := range below {
-		c.post(below[len(below)-1-i], Packet{Tag: tag, Data: data})
+	for _, child := range slices.Backward(children(c.Rank(), c.Size())) {
+		c.sendPacket(child, Packet{Tag: tag, Data: data})
 	}
 	c.flush()
 	return data
@@ -43,7 +44,7 @@ func (c *Comm) Reduce(data []byte, merge func(a, b []byte) []byte) []byte {
 	if c.Rank() == 0 {
 		return data
 	}
-	c.post(parent(c.Rank()), Packet{Tag: tag, Data: data})
+	c.sendPacket(parent(c.Rank()), Packet{Tag: tag, Data: data})
 	c.flush()
 	return nil
 }
@@ -55,7 +56,7 @@ func (c *Comm) Scatter(parts [][]byte) []byte {
 		return c.Recv(0, tag).Data
 	}
 	for to := 1; to < c.Size(); to++ {
-		c.post(to, Packet{Tag: tag, Data: parts[to]})
+		c.sendPacket(to, Packet{Tag: tag, Data: parts[to]})
 	}
 	c.flush()
 	return parts[0]
@@ -65,7 +66,7 @@ func (c *Comm) Scatter(parts [][]byte) []byte {
 func (c *Comm) Gather(data []byte) [][]byte {
 	tag := c.newOwnTag()
 	if c.Rank() != 0 {
-		c.post(0, Packet{Tag: tag, Data: data})
+		c.sendPacket(0, Packet{Tag: tag, Data: data})
 		c.flush()
 		return nil
 	}

@@ -22,7 +22,7 @@ func BroadcastValue[T any](c *Comm, v T) T {
 }
 
 // GatherValues returns every rank's value on rank 0, by rank, and nil
-// elsewhere. They travel as gobs; rank 0's own stays as it is.
+// elsewhere. They travel as gobs; rank 0's own is returned as it is.
 func GatherValues[T any](c *Comm, v T) []T {
 	if c.Rank() != 0 {
 		c.Gather(encodeValue(v))
@@ -54,8 +54,8 @@ func decodeValue[T any](data []byte) T {
 	return box.Value
 }
 
-// verdict is an error on its way between ranks.
-type verdict struct {
+// rankError is an error on its way between ranks.
+type rankError struct {
 	Failed       bool
 	Rank, Status int
 	Text         string
@@ -67,9 +67,9 @@ func (c *Comm) Agree(err error) error {
 	if !c.anywhere(err != nil) {
 		return nil
 	}
-	var first verdict
+	var first rankError
 	if err != nil {
-		first = verdict{Failed: true, Rank: c.Rank(), Status: fault.Status(err), Text: err.Error()}
+		first = rankError{Failed: true, Rank: c.Rank(), Status: fault.Status(err), Text: err.Error()}
 	}
 	for _, v := range GatherValues(c, first) {
 		if v.Failed {

@@ -33,26 +33,26 @@ func (w *Window) OneSided() bool { return w.oneSided }
 
 // Swap stores a word in a rank's window and returns the one that was there.
 func (w *Window) Swap(rank, offset int, v uint64) uint64 {
-	w.admit(rank, offset, 1, 1)
+	w.checkAndCount(rank, offset, 1, 1)
 	return w.memory.Swap(rank, offset, v)
 }
 
 // Get fills dst from a rank's window.
 func (w *Window) Get(rank, offset int, dst []uint64) {
-	if w.admit(rank, offset, 0, len(dst)); len(dst) > 0 {
+	if w.checkAndCount(rank, offset, 0, len(dst)); len(dst) > 0 {
 		w.memory.Get(rank, offset, dst)
 	}
 }
 
 // Put copies src into a rank's window.
 func (w *Window) Put(rank, offset int, src []uint64) {
-	if w.admit(rank, offset, len(src), 0); len(src) > 0 {
+	if w.checkAndCount(rank, offset, len(src), 0); len(src) > 0 {
 		w.memory.Put(rank, offset, src)
 	}
 }
 
-// admit checks the bounds of a call, which MPI does not, and counts its traffic.
-func (w *Window) admit(rank, offset, written, read int) {
+// checkAndCount checks the bounds of a call, which MPI does not, and counts its traffic.
+func (w *Window) checkAndCount(rank, offset, written, read int) {
 	if end := offset + max(written, read); offset < 0 || end > w.words {
 		panic(fmt.Sprintf("collective: words %d to %d of a window of %d", offset, end, w.words))
 	}

@@ -45,18 +45,15 @@ func (c cores) claims() []int64 {
 
 // coreShare is what one rank gets of its node.
 type coreShare struct {
-	threads int // while all ranks work
-	alone   int // while the others wait
-	crowd   int // ranks on one core
+	threads   int // while all ranks work
+	alone     int // while the others wait
+	coreRanks int // ranks on one core
 }
 
 // share divides each CPU evenly among the ranks that may run on it, which is
 // right whether ranks are bound to cores, to sockets or not at all. claims is
-// the sum over the node's ranks, or nil for a rank that is alone.
+// the sum over the node's ranks.
 func (c cores) share(nodeRanks int, claims []int64) coreShare {
-	if claims == nil {
-		claims = c.claims()
-	}
 	var mine float64
 	for _, cpu := range c.allowed {
 		mine += 1 / float64(claims[cpu])
@@ -76,5 +73,5 @@ func (c cores) share(nodeRanks int, claims []int64) coreShare {
 	if c.own > 0 {
 		threads, alone = min(threads, c.own), min(alone, c.own)
 	}
-	return coreShare{threads: threads, alone: alone, crowd: max(1, int(math.Ceil(1/mine-rounding)))}
+	return coreShare{threads: threads, alone: alone, coreRanks: max(1, int(math.Ceil(1/mine-rounding)))}
 }

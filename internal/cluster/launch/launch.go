@@ -27,11 +27,12 @@ type World struct {
 //
 // If the launcher has started several processes that cannot form one job, the
 // first of them gets an error. The others exit at once with status 0, as a
-// launcher that saw them fail would kill the first before it had spoken.
+// launcher that saw them fail would kill the first before it had printed the error.
 func Start() (*World, error) {
 	l := findLauncher(os.Getenv)
+	available := readCores()
 	if l.size == 1 {
-		share := readCores().share(1, nil)
+		share := available.share(1, available.claims())
 		if share.threads < runtime.GOMAXPROCS(0) {
 			runtime.GOMAXPROCS(share.threads)
 		}
@@ -44,7 +45,6 @@ func Start() (*World, error) {
 		return nil, l.refuse(l.mismatch(mpi.Library()))
 	}
 
-	available := readCores()
 	job, err := mpi.Start()
 	if err != nil {
 		return nil, fault.With(fault.Failure, err)
@@ -58,7 +58,7 @@ func Start() (*World, error) {
 	claims := available.claims()
 	job.NodeSum(claims)
 	share := available.share(place.NodeRanks, claims)
-	w := &World{Comm: collective.New(job.Transport(share.crowd)), Threads: share.threads, ReadThreads: share.threads, Launched: true, job: job}
+	w := &World{Comm: collective.New(job.Transport(share.coreRanks)), Threads: share.threads, ReadThreads: share.threads, Launched: true, job: job}
 	if place.Rank == 0 {
 		w.ReadThreads = share.alone
 	}

@@ -60,7 +60,7 @@ int job_sum(int64_t *values, int count, int node_only) {
 
 int library_version(char *text, int *length) { return MPI_Get_library_version(text, length); }
 
-// The tool interface stays open: closing it unloads what MPI_Init needs.
+// The tool interface is left open: closing it unloads what MPI_Init needs.
 int library_has_setting(const char *name) {
 	int provided, index;
 	return MPI_T_init_thread(MPI_THREAD_FUNNELED, &provided) == MPI_SUCCESS && MPI_T_cvar_get_index(name, &index) == MPI_SUCCESS;
@@ -97,7 +97,7 @@ int frame_accept(frame **f) {
 
 int frame_test(frame *f, int *done) { return MPI_Test(&f->request, done, MPI_STATUS_IGNORE); }
 
-// A window stays locked for all ranks while it is open, and each call ends with
+// A window is locked for all ranks while it is open, and each call ends with
 // a flush. That is exact on every MPI tried, and faster than a lock for each
 // call. There is no compare-and-swap: on 64 bits it crashes Open MPI 4.
 int window_open(window *w, int64_t bytes) {

@@ -39,11 +39,6 @@ func HasSetting(name string) bool {
 	return C.library_has_setting(text) != 0
 }
 
-type job struct {
-	place     collective.Place
-	transport *transport
-}
-
 // Start starts MPI, and ties the calling goroutine to its thread for good.
 func Start() (Job, error) {
 	runtime.LockOSThread()
@@ -52,24 +47,22 @@ func Start() (Job, error) {
 		return nil, fmt.Errorf("starting %s: %w", Library(), err)
 	}
 	place := collective.Place{Rank: int(p.rank), Size: int(p.size), NodeRank: int(p.node_rank), NodeRanks: int(p.node_ranks)}
-	return &job{place: place, transport: newTransport(place)}, nil
+	return &transport{place: place, senders: map[int]*sender{}, receivers: map[int]*receiver{}}, nil
 }
 
-func (j *job) Place() collective.Place { return j.place }
+func (t *transport) NodeSum(values []int64) { sum(values, onNode) }
 
-func (j *job) NodeSum(values []int64) { sum(values, onNode) }
-
-func (j *job) Transport(crowd int) collective.Transport {
-	j.transport.place.Crowd = crowd
-	if j.place.NodeRanks == j.place.Size && !wholeNode(crowd == 1) {
-		j.transport.bell = openBell(j.place.Rank)
+func (t *transport) Transport(coreRanks int) collective.Transport {
+	t.place.CoreRanks = coreRanks
+	if t.place.NodeRanks == t.place.Size && !wholeNode(coreRanks == 1) {
+		t.waker = openWaker(t.place.Rank)
 	}
-	return j.transport
+	return t
 }
 
-func (j *job) Close() {
-	j.transport.drain()
-	j.transport.bell.close()
+func (t *transport) Close() {
+	t.drain()
+	t.waker.close()
 	must("ending MPI", C.job_finish())
 }
 

@@ -76,7 +76,7 @@ func (t *transport) OpenSegment(bytes int) (collective.Segment, error) {
 		}
 		if int64(bytes)*int64(ranks) > int64(C.physical_memory())/2 {
 			return collective.Segment{}, fmt.Errorf("MPI gave no %d MB of shared memory, and a copy for each of the node's %d ranks would not fit: "+
-				"make /dev/shm larger, run one rank a node, or use --strategy pairs", bytes>>20, ranks)
+				"make /dev/shm larger, or run one rank a node", bytes>>20, ranks)
 		}
 	}
 	return collective.Segment{Bytes: make([]byte, bytes), Owner: true, Release: func() {}}, nil
@@ -94,10 +94,10 @@ func fitsSharedMemory(bytes int) bool {
 
 // wholeNode reports whether a condition holds on all ranks of the node.
 func wholeNode(condition bool) bool {
-	dissent := []int64{1}
+	failing := []int64{1}
 	if condition {
-		dissent[0] = 0
+		failing[0] = 0
 	}
-	sum(dissent, onNode)
-	return dissent[0] == 0
+	sum(failing, onNode)
+	return failing[0] == 0
 }

@@ -13,13 +13,13 @@ import "hitucc/collective"
 // Job is this process's membership in an MPI job. Only the goroutine that
 // started it may use it. When an MPI call fails, the job ends with status 4.
 type Job interface {
-	// Place has no Crowd, which depends on the cores.
+	// Place has no CoreRanks until Transport is given them.
 	Place() collective.Place
 	// NodeSum replaces each value by its sum over the ranks of the node. It is
 	// collective, and spins until all of them have called it.
 	NodeSum(values []int64)
 	// Transport is collective, and may be called once.
-	Transport(crowd int) collective.Transport
+	Transport(coreRanks int) collective.Transport
 	// Close drops the messages that nobody took, and ends MPI. It is collective,
 	// and spins until all ranks have called it.
 	Close()

@@ -3,7 +3,7 @@
 package mpi
 
 // A packet travels as a run of frames, each one MPI message in a C buffer. The
-// first starts with the packet's tag, ticket and length. MPI keeps the messages
+// first starts with the packet's tag, AckID and length. MPI keeps the messages
 // between two ranks in order, so the frames need no numbers. Frames are small,
 // so no count nears MPI's limit of 2³¹, and few are under way at once, so a
 // packet is never held twice.
@@ -25,15 +25,15 @@ const (
 	flightBytes = 4 * frameBytes
 )
 
-// transport keeps a sender or receiver only for ranks with a transfer under way,
-// so a poll costs the same for any number of ranks.
+// transport is the Job and its Transport. It keeps a sender or receiver only for
+// ranks with a transfer under way, so a poll costs the same for any number of ranks.
 type transport struct {
 	place      collective.Place
 	senders    map[int]*sender
 	receivers  map[int]*receiver
 	arrived    []arrival
-	handingOut bool  // the last call of Next returned a packet
-	bell       *bell // may be nil
+	handingOut bool   // the last call of Next returned a packet
+	waker      *waker // may be nil
 	// balance is the frames that this rank has started, less those it has received.
 	balance int64
 }
@@ -45,7 +45,7 @@ type arrival struct {
 
 // sender holds what is on its way to one rank.
 type sender struct {
-	waiting    []collective.Packet // the first has lost the data that is in frames
+	waiting    []collective.Packet // of the first, only the data that is not yet in frames
 	headerSent bool                // of the first
 	frames     []*C.frame
 	bytes      int // in frames
@@ -58,21 +58,17 @@ type receiver struct {
 	missing int // bytes of packet; 0 between packets
 }
 
-func newTransport(place collective.Place) *transport {
-	return &transport{place: place, senders: map[int]*sender{}, receivers: map[int]*receiver{}}
-}
-
 func (t *transport) Place() collective.Place { return t.place }
 func (t *transport) Busy() bool              { return len(t.senders)+len(t.receivers) > 0 }
 
-func (t *transport) Bell() <-chan struct{} {
-	if t.bell == nil {
+func (t *transport) Wakeup() <-chan struct{} {
+	if t.waker == nil {
 		return nil
 	}
-	return t.bell.rung
+	return t.waker.wakeup
 }
 
-func (t *transport) Post(to int, p collective.Packet) {
+func (t *transport) Send(to int, p collective.Packet) {
 	s := t.senders[to]
 	if s == nil {
 		s = &sender{}
@@ -133,7 +129,7 @@ func (t *transport) startFrames(to int, s *sender) {
 		header := make([]byte, 0, headerBytes)
 		if !s.headerSent {
 			header = binary.LittleEndian.AppendUint64(header, uint64(p.Tag))
-			header = binary.LittleEndian.AppendUint64(header, p.Ticket)
+			header = binary.LittleEndian.AppendUint64(header, p.AckID)
 			header = binary.LittleEndian.AppendUint64(header, uint64(len(p.Data)))
 		}
 		f := C.frame_new(C.int(to), C.int(min(len(header)+len(p.Data), frameBytes)))
@@ -143,7 +139,7 @@ func (t *transport) startFrames(to int, s *sender) {
 		buffer := payload(f)
 		p.Data = p.Data[copy(buffer[copy(buffer, header):], p.Data):]
 		must("sending", C.frame_send(f))
-		t.bell.ring(to)
+		t.waker.wake(to)
 		s.frames = append(s.frames, f)
 		s.bytes += len(buffer)
 		t.balance++
@@ -175,8 +171,8 @@ func (r *receiver) append(frame []byte) {
 	if r.missing == 0 {
 		r.missing = int(binary.LittleEndian.Uint64(frame[16:]))
 		r.packet = collective.Packet{
-			Tag:    collective.Tag(binary.LittleEndian.Uint64(frame)),
-			Ticket: binary.LittleEndian.Uint64(frame[8:]),
+			Tag:   collective.Tag(binary.LittleEndian.Uint64(frame)),
+			AckID: binary.LittleEndian.Uint64(frame[8:]),
 		}
 		if r.missing > 0 {
 			r.packet.Data = make([]byte, 0, r.missing)

@@ -15,7 +15,7 @@ import (
 
 // All runs every check. It is collective, and returns the same on all ranks.
 func All(c *collective.Comm) error {
-	for _, check := range []func(*collective.Comm) error{messages, receipts, trees, values, sums, agreement, window, sharing} {
+	for _, check := range []func(*collective.Comm) error{messages, acknowledgements, trees, values, sums, agreement, window, sharing} {
 		if err := c.Agree(check(c)); err != nil {
 			return err
 		}
@@ -32,8 +32,8 @@ func (f *findings) expect(ok bool, format string, args ...any) {
 	}
 }
 
-// Pattern returns bytes that depend on the seed and on their position.
-func Pattern(seed, length int) []byte {
+// pattern returns bytes that depend on the seed and on their position.
+func pattern(seed, length int) []byte {
 	data := make([]byte, length)
 	for i := range data {
 		data[i] = byte(seed + i + i>>8 + i>>16 + i>>24)
@@ -49,20 +49,20 @@ func messages(c *collective.Comm) error {
 	next, previous := (c.Rank()+1)%c.Size(), (c.Rank()+c.Size()-1)%c.Size()
 	first, second := c.NewTag(), c.NewTag()
 	for i, length := range lengths {
-		c.Send(next, first, Pattern(c.Rank()+i, length))
+		c.Send(next, first, pattern(c.Rank()+i, length))
 	}
 	c.Send(next, second, []byte("second"))
 	m := c.Recv(collective.AnyRank, second)
 	f.expect(m.From == previous && string(m.Data) == "second", "second tag: got %q from rank %d", m.Data, m.From)
 	for i, length := range lengths {
-		f.expect(bytes.Equal(c.Recv(previous, first).Data, Pattern(previous+i, length)), "message %d differs", i)
+		f.expect(bytes.Equal(c.Recv(previous, first).Data, pattern(previous+i, length)), "message %d differs", i)
 	}
 	_, more := c.TryRecv(collective.AnyRank, first)
 	f.expect(!more, "a message came twice")
 	return f.err
 }
 
-func receipts(c *collective.Comm) error {
+func acknowledgements(c *collective.Comm) error {
 	var f findings
 	tag := c.NewTag()
 	r := c.Send((c.Rank()+1)%c.Size(), tag, []byte("x"))
@@ -79,11 +79,11 @@ func receipts(c *collective.Comm) error {
 func trees(c *collective.Comm) error {
 	var f findings
 	root := c.Rank() == 0
-	f.expect(bytes.Equal(c.Broadcast(Pattern(c.Rank(), 100_000)), Pattern(0, 100_000)), "broadcast differs")
+	f.expect(bytes.Equal(c.Broadcast(pattern(c.Rank(), 100_000)), pattern(0, 100_000)), "broadcast differs")
 
 	var parts [][]byte
 	for rank := range c.Size() {
-		parts = append(parts, Pattern(rank, rank%5*3000))
+		parts = append(parts, pattern(rank, rank%5*3000))
 	}
 	mine := c.Scatter(parts)
 	f.expect(bytes.Equal(mine, parts[c.Rank()]), "scattered part differs")
@@ -97,7 +97,7 @@ func trees(c *collective.Comm) error {
 func values(c *collective.Comm) error {
 	var f findings
 	f.expect(collective.BroadcastValue(c, c.Rank()+7) == 7, "broadcast value differs")
-	f.expect(collective.BroadcastValue[*string](c, nil) == nil, "nil did not stay nil")
+	f.expect(collective.BroadcastValue[*string](c, nil) == nil, "nil did not arrive as nil")
 	all := collective.GatherValues(c, c.Rank())
 	f.expect(c.Rank() != 0 || len(all) == c.Size(), "gathered %d values", len(all))
 	for rank, v := range all {
@@ -161,7 +161,7 @@ func window(c *collective.Comm) error {
 
 func sharing(c *collective.Comm) error {
 	var f findings
-	for _, want := range [][][]byte{{Pattern(1, 17), nil, Pattern(2, 200_001), Pattern(3, 16)}, nil} {
+	for _, want := range [][][]byte{{pattern(1, 17), nil, pattern(2, 200_001), pattern(3, 16)}, nil} {
 		var data [][]byte
 		if c.Rank() == 0 {
 			data = want
