@@ -1,9 +1,9 @@
 package main
 
-import "hitucc/internal/job"
+import "hitucc/internal/engine"
 
 // sharedPhases are those in which all ranks work.
-var sharedPhases = []job.Phase{job.PhaseSets, job.PhaseSearch}
+var sharedPhases = []engine.Phase{engine.PhaseSets, engine.PhaseSearch}
 
 func (r run) ranks() int { return len(r.stats.Ranks) }
 
@@ -19,7 +19,7 @@ func (r run) startUp() float64 {
 // spread is one counter over all ranks.
 type spread struct{ sum, mean, most float64 }
 
-func (r run) spread(counter func(job.RankStats) float64) spread {
+func (r run) spread(counter func(engine.RankStats) float64) spread {
 	var s spread
 	for _, rank := range r.stats.Ranks {
 		s.sum, s.most = s.sum+counter(rank), max(s.most, counter(rank))
@@ -28,18 +28,18 @@ func (r run) spread(counter func(job.RankStats) float64) spread {
 	return s
 }
 
-func (r run) working(phase job.Phase) spread {
-	return r.spread(func(rank job.RankStats) float64 { return rank.WorkingSeconds[phase] })
+func (r run) working(phase engine.Phase) spread {
+	return r.spread(func(rank engine.RankStats) float64 { return rank.WorkingSeconds[phase] })
 }
 
-func (r run) waiting(phase job.Phase) spread {
-	return r.spread(func(rank job.RankStats) float64 { return rank.WaitingSeconds[phase] })
+func (r run) waiting(phase engine.Phase) spread {
+	return r.spread(func(rank engine.RankStats) float64 { return rank.WaitingSeconds[phase] })
 }
 
 func (r run) sent() spread {
-	return r.spread(func(rank job.RankStats) float64 { return float64(rank.BytesSent) })
+	return r.spread(func(rank engine.RankStats) float64 { return float64(rank.BytesSent) })
 }
 
 func (r run) received() spread {
-	return r.spread(func(rank job.RankStats) float64 { return float64(rank.BytesReceived) })
+	return r.spread(func(rank engine.RankStats) float64 { return float64(rank.BytesReceived) })
 }

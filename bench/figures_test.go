@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"hitucc/internal/job"
+	"hitucc/internal/engine"
 )
 
 // written returns the folder of a report.
@@ -50,15 +50,15 @@ func TestComparisonFigures(t *testing.T) {
 func modelRun(ranks int) run {
 	each := 1024/float64(ranks) + 1
 	r := run{seconds: 2 + 3 + each + 8}
-	r.stats.Seconds = map[job.Phase]float64{job.PhaseRead: 3, job.PhaseSets: each + 8}
+	r.stats.Seconds = map[engine.Phase]float64{engine.PhaseRead: 3, engine.PhaseSets: each + 8}
 	for range ranks {
-		r.stats.Ranks = append(r.stats.Ranks, job.RankStats{
-			WorkingSeconds: map[job.Phase]float64{job.PhaseSets: each},
-			WaitingSeconds: map[job.Phase]float64{job.PhaseSets: 0.5},
+		r.stats.Ranks = append(r.stats.Ranks, engine.RankStats{
+			WorkingSeconds: map[engine.Phase]float64{engine.PhaseSets: each},
+			WaitingSeconds: map[engine.Phase]float64{engine.PhaseSets: 0.5},
 			BytesSent:      1e6,
 		})
 	}
-	r.stats.Ranks[0].WorkingSeconds[job.PhaseSets] += 8
+	r.stats.Ranks[0].WorkingSeconds[engine.PhaseSets] += 8
 	return r
 }
 

@@ -21,7 +21,7 @@ import (
 	"syscall"
 	"time"
 
-	"hitucc/internal/job"
+	"hitucc/internal/engine"
 )
 
 // A trial is one command on one table, and its runs so far.
@@ -41,7 +41,7 @@ type run struct {
 	seconds float64
 	peakMB  float64 // of the largest process
 	keys    string  // a decimal count
-	stats   job.Stats
+	stats   engine.Stats
 }
 
 // finished reports whether the trial has figures. It may be nil.
@@ -202,8 +202,8 @@ func copyFile(w io.Writer, path string) error {
 	return errors.Join(err, file.Close())
 }
 
-func readStats(path string) (job.Stats, error) {
-	var stats job.Stats
+func readStats(path string) (engine.Stats, error) {
+	var stats engine.Stats
 	text, err := os.ReadFile(path)
 	if err == nil {
 		err = json.Unmarshal(text, &stats)

@@ -16,7 +16,7 @@ import (
 	"slices"
 	"strconv"
 
-	"hitucc/internal/job"
+	"hitucc/internal/engine"
 )
 
 var projectedCores = []int{128, 1024}
@@ -44,8 +44,8 @@ func project(few, many run, threads, cores int, bandwidth float64) []term {
 		{"imbalance", excess / float64(threads)},
 		{"transfer", max(many.sent().most, many.received().most) / bandwidth},
 		{"start-up", few.startUp()},
-		{"reading", few.stats.Seconds[job.PhaseRead]},
-		{"writing", few.stats.Seconds[job.PhaseWrite]},
+		{"reading", few.stats.Seconds[engine.PhaseRead]},
+		{"writing", few.stats.Seconds[engine.PhaseWrite]},
 	}
 }
 

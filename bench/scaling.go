@@ -13,7 +13,7 @@ import (
 
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
-	"hitucc/internal/job"
+	"hitucc/internal/engine"
 )
 
 const (
@@ -36,7 +36,7 @@ type sweep struct {
 	// whole holds the trials on the whole table, whose counts must agree.
 	whole []*trial
 	// strategy is the one that the most ranks take on the whole table, once that is known.
-	strategy job.Strategy
+	strategy engine.Strategy
 }
 
 // studies each add their sections to the report.
@@ -217,7 +217,7 @@ func (w *sweep) weak() error {
 		w.strategy = runs[0].stats.Strategy
 	}
 	exponent := 1.0
-	if w.strategy == job.Pairs {
+	if w.strategy == engine.StrategyPairs {
 		exponent = 0.5
 	}
 	var trials []*trial
@@ -244,7 +244,7 @@ func (w *sweep) weak() error {
 func (w *sweep) schedule() error {
 	var greedy, plain []*trial
 	for _, batches := range w.batches {
-		flags := []string{"--strategy", string(job.Pairs), "--batches", strconv.Itoa(batches)}
+		flags := []string{"--strategy", string(engine.StrategyPairs), "--batches", strconv.Itoa(batches)}
 		greedy = append(greedy, w.trial(w.mostRanks(), w.table, flags...))
 		plain = append(plain, w.trial(w.mostRanks(), w.table, append(flags, "--plain-schedule")...))
 	}

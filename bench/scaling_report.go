@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"hitucc/internal/job"
+	"hitucc/internal/engine"
 )
 
 // A gauge reads one figure off a run.
@@ -14,7 +14,7 @@ type gauge struct {
 	read func(run) float64
 }
 
-func phaseGauge(phase job.Phase) gauge {
+func phaseGauge(phase engine.Phase) gauge {
 	return gauge{string(phase), func(r run) float64 { return r.stats.Seconds[phase] }}
 }
 
@@ -23,10 +23,10 @@ var (
 	// partGauges add up to the whole.
 	partGauges = []gauge{
 		{"start-up", run.startUp},
-		phaseGauge(job.PhaseRead), phaseGauge(job.PhaseSets), phaseGauge(job.PhaseSearch), phaseGauge(job.PhaseWrite),
+		phaseGauge(engine.PhaseRead), phaseGauge(engine.PhaseSets), phaseGauge(engine.PhaseSearch), phaseGauge(engine.PhaseWrite),
 	}
 	// scaledGauges are those that more ranks can lower.
-	scaledGauges = []gauge{wholeGauge, phaseGauge(job.PhaseSets), phaseGauge(job.PhaseSearch)}
+	scaledGauges = []gauge{wholeGauge, phaseGauge(engine.PhaseSets), phaseGauge(engine.PhaseSearch)}
 )
 
 func readAll(runs []run, gauges ...gauge) []series {
@@ -158,10 +158,10 @@ func reportSchedule(to *report, greedy, plain []run) {
 		return append(readAll(greedy, gauge{"greedy", read}), readAll(plain, gauge{"plain", read})...)
 	}
 	moved := both(func(r run) float64 { return r.sent().sum / 1e6 })
-	seconds := both(phaseGauge(job.PhaseSets).read)
+	seconds := both(phaseGauge(engine.PhaseSets).read)
 	s.addColumns("MB moved", moved)
 	s.addColumns("phase1 s", seconds)
-	s.addColumns("busiest / mean", both(func(r run) float64 { return r.working(job.PhaseSets).most / r.working(job.PhaseSets).mean }))
+	s.addColumns("busiest / mean", both(func(r run) float64 { return r.working(engine.PhaseSets).most / r.working(engine.PhaseSets).mean }))
 	to.add(s,
 		chart{name: "schedule-bytes", title: "Bytes moved", axis: "batches", unit: "MB", labels: labels, series: moved, draw: drawLines},
 		chart{name: "schedule-seconds", title: "Time of phase 1", axis: "batches", unit: "seconds", labels: labels, series: seconds, draw: drawLines})

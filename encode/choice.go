@@ -18,6 +18,6 @@ type Choice struct {
 	// Use lists the columns that keys may hold, ascending. Nil means every coded column.
 	Use   []int
 	Nulls NullRule
-	// Require lists columns of Use that every key holds.
+	// Require lists columns of Use that every key holds. Under NullsForbid none may hold a null.
 	Require []int
 }

@@ -6,7 +6,6 @@ import (
 	"hash/maphash"
 	"slices"
 
-	"hitucc/internal/base/fault"
 	"hitucc/internal/base/parallel"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/groups"
@@ -34,7 +33,7 @@ type Folded struct {
 }
 
 // Fold applies a choice to the table.
-func (t *Table) Fold(c Choice, threads int) (*Folded, error) {
+func (t *Table) Fold(c Choice, threads int) *Folded {
 	f := &Folded{Required: slices.Compact(slices.Sorted(slices.Values(c.Require)))}
 	if c.DistinctRows {
 		if kept := t.DistinctRows(); len(kept) < t.Rows {
@@ -47,22 +46,15 @@ func (t *Table) Fold(c Choice, threads int) (*Folded, error) {
 	var required []*codes.Vector
 	for i := range t.Columns {
 		column := &t.Columns[i]
-		forbidden := c.Nulls == NullsForbid && column.Null != NoNull
 		switch {
 		case c.Use != nil && !slices.Contains(c.Use, column.Position):
 		case slices.Contains(f.Required, column.Position):
-			if forbidden {
-				return nil, fault.Inputf("column %q is required, but holds a null, which --nulls forbid rules out; drop it from --require or choose another null rule", t.Names[column.Position])
-			}
 			required = append(required, new(column.Under(c.Nulls)))
-		case forbidden:
+		case c.Nulls == NullsForbid && column.Null != NoNull:
 			f.Forbidden = append(f.Forbidden, column.Position)
 		default:
 			free = append(free, column)
 		}
-	}
-	if len(required) < len(f.Required) {
-		return nil, fault.Inputf("a required column is not among the columns in use; add it to --columns or drop it from --exclude")
 	}
 
 	unsplit := min(1, t.Rows) // the values of a column that tells nothing
@@ -77,7 +69,19 @@ func (t *Table) Fold(c Choice, threads int) (*Folded, error) {
 		}
 	})
 	f.foldTwins(free, vectors, unsplit)
-	return f, nil
+	return f
+}
+
+// Duplicates returns the groups of rows that agree in all columns in use.
+func (f *Folded) Duplicates() *groups.Groups {
+	if len(f.Columns) == 0 && f.Base != nil {
+		return f.Base
+	}
+	columns := make([]*codes.Vector, len(f.Columns))
+	for i := range columns {
+		columns[i] = &f.Columns[i]
+	}
+	return groups.Of(f.Rows, columns...)
 }
 
 // foldTwins relies on codes in order of first appearance, which makes twins equal.

@@ -34,12 +34,13 @@ func (f *Folded) UnfoldSets(sets *diffset.List, positions int) *diffset.List {
 	return unfolded
 }
 
-// FoldSets rewrites true difference sets of the table, over the positions of
-// the input, as minimal sets of the folded table. If they covered all pairs
-// among the table's first rows, the result covers all among the first covered
-// rows of the folded table.
-func (f *Folded) FoldSets(sets *diffset.List, rows int) (folded *diffset.List, covered int) {
-	folded = diffset.New(len(f.Columns))
+// FoldKnown rewrites what is known of the table, over the positions of the input,
+// as minimal sets and covered rows of the folded table.
+func (f *Folded) FoldKnown(known diffset.Known) diffset.Known {
+	if known.Sets == nil {
+		return diffset.Known{}
+	}
+	sets, rows, folded := known.Sets, known.Rows, diffset.New(len(f.Columns))
 	set := make([]uint64, folded.Words)
 	for i, pair := range sets.Pairs {
 		source := sets.Set(i)
@@ -67,5 +68,5 @@ func (f *Folded) FoldSets(sets *diffset.List, rows int) (folded *diffset.List, c
 	if f.Kept != nil {
 		rows, _ = slices.BinarySearch(f.Kept, uint32(rows))
 	}
-	return folded, rows
+	return diffset.Known{Sets: folded, Rows: rows}
 }

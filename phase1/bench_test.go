@@ -24,7 +24,7 @@ func forTables(b *testing.B, names []string, bench func(*testing.B, []codes.Vect
 				b.Skipf("the real table is missing: %v", err)
 			}
 			loaded := must(source.Files{Paths: []string{path}}.Load(b.Context(), source.Reading{Threads: 2}))
-			bench(b, must(loaded.Table.Fold(encode.Choice{}, 2)).Columns)
+			bench(b, loaded.Table.Fold(encode.Choice{}, 2).Columns)
 		})
 	}
 }

@@ -12,19 +12,20 @@ import (
 	"time"
 
 	"hitucc/encode"
+	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/core/diffset"
+	"hitucc/internal/engine"
 	"hitucc/internal/engine/checkpoint"
-	"hitucc/internal/job"
 )
 
 // stopAfter runs with a checkpoint at every chance, and stops after so many.
-func (s setting) stopAfter(t *testing.T, saves int, dir string, table *encode.Table) *job.Outcome {
+func (s setting) stopAfter(t *testing.T, saves int, dir string, table *encode.Table) *keys.Outcome {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	s.job.Checkpoint = job.Checkpoint{Dir: dir, Interval: time.Nanosecond}
-	s.job.Notice = func(text string) {
+	s.job.Tuning.CheckpointDir, s.job.Tuning.CheckpointInterval = dir, time.Nanosecond
+	s.job.Hooks.Notice = func(text string) {
 		if strings.HasPrefix(text, "saved") {
 			if saves--; saves == 0 {
 				cancel()
@@ -50,23 +51,24 @@ func savedState(t *testing.T, dir string) (state *checkpoint.State, keyWords int
 }
 
 func TestResumingOnOtherRanksGivesTheSameKeys(t *testing.T) {
-	var inPhase1, withKeys, withLessons int
+	var inPhase1, withKeys, withLearnt int
 	for seed := range 8 {
 		r := rand.New(rand.NewPCG(uint64(seed), 7))
-		asked := job.Job{Strategy: []job.Strategy{job.Pairs, job.Sample, job.Auto, job.Sample}[seed%4]}
+		var asked keys.Request
+		strategy := []engine.Strategy{engine.StrategyPairs, engine.StrategySample, engine.StrategyAuto, engine.StrategySample}[seed%4]
 		if seed == 3 {
-			asked.Tolerance = &job.Tolerance{Count: 2}
+			asked.Tolerance = "2"
 		} else if seed >= 6 {
 			asked.Limit = 40
 		}
 		table, dir := tableOf(noise(r, 150, 12, 5), 12), t.TempDir()
-		all := keysOf(t, setting{ranks: 1, job: job.Job{Tolerance: asked.Tolerance}}.find(t, table, encode.Choice{}))
+		all := keysOf(t, setting{ranks: 1, job: keys.Job{Request: keys.Request{Tolerance: asked.Tolerance}}}.find(t, table, encode.Choice{}))
 		for attempt := 0; ; attempt++ {
 			s := randomSetting(r)
 			if attempt < 3 { // one worker stops at the same places each time
-				s.ranks, s.job.Threads, s.job.Search = 1, 1, job.MMCS
+				s.ranks, s.job.Tuning.Threads, s.job.Tuning.Search = 1, 1, engine.MMCS
 			}
-			s.job.Strategy, s.job.Limit, s.job.Tolerance, s.job.Batches = asked.Strategy, asked.Limit, asked.Tolerance, 6
+			s.job.Tuning.Strategy, s.job.Request.Limit, s.job.Request.Tolerance, s.job.Tuning.Batches = strategy, asked.Limit, asked.Tolerance, 6
 			o := s.stopAfter(t, 2+r.IntN(4+8*attempt), dir, table)
 			got := keysOf(t, o)
 			if o.Complete {
@@ -86,21 +88,21 @@ func TestResumingOnOtherRanksGivesTheSameKeys(t *testing.T) {
 			state, keyWords := savedState(t, dir)
 			inPhase1, withKeys = inPhase1+min(1, state.Batches), withKeys+min(1, keyWords)
 			if state.Learnt != nil {
-				withLessons += min(1, diffset.Decode(state.Learnt).Len())
+				withLearnt += min(1, diffset.Decode(state.Learnt).Len())
 			}
 		}
 	}
-	if inPhase1 == 0 || withKeys == 0 || withLessons == 0 {
-		t.Errorf("checkpoints in phase 1: %d, with keys: %d, with learnt sets: %d", inPhase1, withKeys, withLessons)
+	if inPhase1 == 0 || withKeys == 0 || withLearnt == 0 {
+		t.Errorf("checkpoints in phase 1: %d, with keys: %d, with learnt sets: %d", inPhase1, withKeys, withLearnt)
 	}
 }
 
 func TestWrongCheckpointsAreRefused(t *testing.T) {
 	rows := noise(rand.New(rand.NewPCG(8, 8)), 100, 12, 4)
 	table, dir := tableOf(rows, 12), t.TempDir()
-	s := setting{ranks: 2, job: job.Job{Strategy: job.Sample}}
+	s := setting{ranks: 2, job: keys.Job{Tuning: engine.Tuning{Strategy: engine.StrategySample}}}
 	keysOf(t, s.stopAfter(t, 3, dir, table))
-	s.job.Checkpoint.Dir = dir
+	s.job.Tuning.CheckpointDir = dir
 	sound, err := os.ReadFile(checkpoint.Path(dir))
 	if err != nil {
 		t.Fatal(err)
@@ -116,7 +118,7 @@ func TestWrongCheckpointsAreRefused(t *testing.T) {
 	}
 
 	bounded := s
-	bounded.job.MaxSize = 3
+	bounded.job.Request.MaxSize = 3
 	refused(bounded, table, sound, "other options")
 	rows[50][3] = "changed"
 	refused(s, tableOf(rows, 12), sound, "another table")
@@ -137,15 +139,15 @@ var writeCheckpoints = flag.Bool("write-checkpoints", false, "add the missing st
 func TestStoredCheckpointsOfEveryVersionResume(t *testing.T) {
 	for _, c := range []struct {
 		name     string
-		strategy job.Strategy
+		strategy engine.Strategy
 		rows     int
 		suits    func(state *checkpoint.State, keyWords int) bool
 	}{
-		{"v1-phase1", job.Pairs, 1500, func(s *checkpoint.State, _ int) bool { return slices.Max(append(s.Finished, 0)) > 0 }},
-		{"v1-phase2", job.Sample, 150, func(s *checkpoint.State, keys int) bool { return keys > 3 && diffset.Decode(s.Learnt).Len() > 0 }},
+		{"v1-phase1", engine.StrategyPairs, 1500, func(s *checkpoint.State, _ int) bool { return slices.Max(append(s.Finished, 0)) > 0 }},
+		{"v1-phase2", engine.StrategySample, 150, func(s *checkpoint.State, keys int) bool { return keys > 3 && diffset.Decode(s.Learnt).Len() > 0 }},
 	} {
 		table := tableOf(noise(rand.New(rand.NewPCG(9, 9)), c.rows, 13, 6), 13)
-		s := setting{ranks: 1, job: job.Job{Strategy: c.strategy, Batches: 12}}
+		s := setting{ranks: 1, job: keys.Job{Tuning: engine.Tuning{Strategy: c.strategy, Batches: 12}}}
 		stored, dir := filepath.Join("testdata", c.name), filepath.Join(t.TempDir(), "resumed")
 		if _, err := os.Stat(stored); err != nil && *writeCheckpoints {
 			for s.stopAfter(t, 2, stored, table); !c.suits(savedState(t, stored)); {
@@ -161,7 +163,7 @@ func TestStoredCheckpointsOfEveryVersionResume(t *testing.T) {
 			t.Fatal(err)
 		}
 		want := keysOf(t, s.find(t, table, encode.Choice{}))
-		s.ranks, s.job.Checkpoint.Dir = 3, dir
+		s.ranks, s.job.Tuning.CheckpointDir = 3, dir
 		if got := keysOf(t, s.find(t, table, encode.Choice{})); !sameKeys(got, want) {
 			t.Errorf("%s: got %d keys, want %d", c.name, len(got), len(want))
 		}

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"hitucc/encode"
+	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/fault"
-	"hitucc/internal/core/codes"
 	"hitucc/internal/core/diffset"
-	"hitucc/internal/job"
+	"hitucc/internal/engine"
 	"hitucc/internal/testing/brute"
 )
 
@@ -45,21 +45,21 @@ func TestKeysAgreeWithBruteForce(t *testing.T) {
 		rows := brute.Table(r, pick(r, 0, 1, 2, 3, 8, 20, 40, 70), columns)
 		rules, choice := randomRules(r, rows, columns)
 		s := randomSetting(r)
-		s.job.MaxSize, s.job.Limit = rules.MaxSize, pick(r, 0, 0, 0, 1, 5, 1000)
-		if r.IntN(3) == 0 && s.job.Strategy != job.Pairs {
+		s.job.Request.MaxSize, s.job.Request.Limit = rules.MaxSize, pick(r, 0, 0, 0, 1, 5, 1000)
+		if r.IntN(3) == 0 && s.job.Tuning.Strategy != engine.StrategyPairs {
 			rules.Tolerance = r.IntN(5)
-			s.job.Tolerance = &job.Tolerance{Count: uint64(rules.Tolerance)}
+			s.job.Request.Tolerance = strconv.Itoa(rules.Tolerance)
 		}
 		want := brute.Keys(rows, columns, rules)
-		if s.job.Limit > 0 {
-			want = want[:min(len(want), s.job.Limit)]
+		if s.job.Request.Limit > 0 {
+			want = want[:min(len(want), s.job.Request.Limit)]
 		}
 
 		o := s.find(t, tableOf(rows, columns), choice)
 		if got := keysOf(t, o); !sameKeys(got, want) || !o.Complete {
-			t.Fatalf("seed %d, %v, %+v, limit %d:\ngot  %v\nwant %v", seed, s, rules, s.job.Limit, got, want)
+			t.Fatalf("seed %d, %v, %+v, limit %d:\ngot  %v\nwant %v", seed, s, rules, s.job.Request.Limit, got, want)
 		}
-		if s.job.Limit == 0 && o.Tally.Total().Int64() != int64(len(want)) {
+		if s.job.Request.Limit == 0 && o.Tally.Total().Int64() != int64(len(want)) {
 			t.Fatalf("seed %d: counted %v keys, want %d", seed, o.Tally.Total(), len(want))
 		}
 		if rules.MaxSize == 0 && (len(want) == 0) != (o.Duplicates != nil) {
@@ -83,7 +83,7 @@ func TestWidthsAroundWordBoundaries(t *testing.T) {
 		table, want := tableOf(rows, columns), brute.Keys(rows, columns, brute.Options{MaxSize: 2})
 		for range seeds(4) {
 			s := randomSetting(r)
-			s.job.MaxSize, s.job.Search = 2, job.MMCS
+			s.job.Request.MaxSize, s.job.Tuning.Search = 2, engine.MMCS
 			o := s.find(t, table, encode.Choice{})
 			if got := keysOf(t, o); len(want) == 0 || len(o.Folded.Columns) != columns || !sameKeys(got, want) {
 				t.Fatalf("%d columns, %v: got %d keys, want %d", columns, s, len(got), len(want))
@@ -101,8 +101,8 @@ func TestOneKeyOfAllColumns(t *testing.T) {
 			rows, all = append(rows, slices.Clone(rows[0])), append(all, c)
 			rows[c+1][c] = "1"
 		}
-		for _, strategy := range []job.Strategy{job.Pairs, job.Sample} {
-			s := setting{ranks: 2, job: job.Job{Strategy: strategy, Threads: 2}}
+		for _, strategy := range []engine.Strategy{engine.StrategyPairs, engine.StrategySample} {
+			s := setting{ranks: 2, job: keys.Job{Tuning: engine.Tuning{Strategy: strategy, Threads: 2}}}
 			if got := keysOf(t, s.find(t, tableOf(rows, columns), encode.Choice{})); !sameKeys(got, [][]int{all}) {
 				t.Errorf("%d columns, %s: got %v", columns, strategy, got)
 			}
@@ -114,54 +114,9 @@ func TestOneKeyOfAllColumns(t *testing.T) {
 var overlapping = [][]string{{"x", "x", "x"}, {"y", "y", "x"}, {"y", "x", "y"}, {"x", "y", "y"}}
 
 func TestOracleTriesEachChoiceOfCriticalSets(t *testing.T) {
-	s := setting{ranks: 1, job: job.Job{Strategy: job.Pairs, Search: job.Oracle}}
+	s := setting{ranks: 1, job: keys.Job{Tuning: engine.Tuning{Strategy: engine.StrategyPairs, Search: engine.Oracle}}}
 	if got := keysOf(t, s.find(t, tableOf(overlapping, 3), encode.Choice{})); !sameKeys(got, [][]int{{0, 1}, {0, 2}, {1, 2}}) {
 		t.Errorf("got %v", got)
-	}
-}
-
-// sampleOnly makes the sample the difference sets of the given pairs.
-func sampleOnly(t *testing.T, pairs ...diffset.Pair) {
-	usual := drawSample
-	t.Cleanup(func() { drawSample = usual })
-	drawSample = func(columns []codes.Vector, _ uint64, _ int) *diffset.List {
-		sets := diffset.New(len(columns))
-		for _, pair := range pairs {
-			sets.Insert(brute.DifferenceSet(columns, pair), pair)
-		}
-		return sets
-	}
-}
-
-// From AB and AC the candidates are A and BC, so a single round finds one key of three.
-func TestRoundsRecoverKeysThatAPoorSampleHides(t *testing.T) {
-	sampleOnly(t, diffset.Pair{0, 1}, diffset.Pair{0, 2})
-	s := setting{ranks: 2, job: job.Job{Strategy: job.Sample}}
-	o := s.find(t, tableOf(overlapping, 3), encode.Choice{})
-	if got := keysOf(t, o); !sameKeys(got, [][]int{{0, 1}, {0, 2}, {1, 2}}) || o.Stats.Rounds < 2 {
-		t.Errorf("got %v in %d rounds", got, o.Stats.Rounds)
-	}
-}
-
-func TestEarlyStealsFromAPoorSampleLoseNoKey(t *testing.T) {
-	sampleOnly(t, diffset.Pair{0, 1})
-	r := rand.New(rand.NewPCG(3, 3))
-	table := tableOf(noise(r, 400, 19, 4), 19)
-	want := keysOf(t, setting{ranks: 1, job: job.Job{Strategy: job.Pairs}}.find(t, table, encode.Choice{}))
-	var steals int64
-	for attempt := 0; attempt < 20 && (attempt < 2 || steals == 0); attempt++ {
-		s := randomSetting(r)
-		s.ranks, s.job.Strategy, s.job.Search = 5, job.Sample, job.MMCS
-		o := s.find(t, table, encode.Choice{})
-		if got := keysOf(t, o); !sameKeys(got, want) || o.Stats.Rounds < 2 {
-			t.Fatalf("%v: got %d keys in %d rounds, want %d", s, len(got), o.Stats.Rounds, len(want))
-		}
-		for _, rank := range o.Stats.Ranks {
-			steals += rank.StealsWon
-		}
-	}
-	if steals == 0 {
-		t.Error("no rank stole a task")
 	}
 }
 
@@ -172,9 +127,10 @@ func TestSetsAreCompleteAndKnownOnesAreUsed(t *testing.T) {
 		rows := brute.Table(r, r.IntN(50), columns)
 		vectors, old := brute.Vectors(rows, columns), r.IntN(len(rows)+1)
 		s := randomSetting(r)
-		s.job.Keep = job.KeepSets
-		s.job.Known = &job.Known{Sets: brute.DifferenceSets(brute.Vectors(rows[:old], columns)), Rows: pick(r, 0, old)}
-		got, want := s.find(t, tableOf(rows, columns), encode.Choice{}).Sets, brute.DifferenceSets(vectors)
+		s.job.Request.Keep = engine.KeepSets
+		s.known = diffset.Known{Sets: brute.DifferenceSets(brute.Vectors(rows[:old], columns)), Rows: pick(r, 0, old)}
+		o := s.find(t, tableOf(rows, columns), encode.Choice{})
+		got, want := o.Folded.UnfoldSets(o.Sets, columns), brute.DifferenceSets(vectors)
 		if !slices.Equal(got.Bits, want.Bits) {
 			t.Fatalf("seed %d, %v: got sets %b, want %b", seed, s, got.Bits, want.Bits)
 		}
@@ -185,10 +141,7 @@ func TestSetsAreCompleteAndKnownOnesAreUsed(t *testing.T) {
 		}
 
 		rules, choice := randomRules(r, rows, columns)
-		if rules.NullsDistinct {
-			continue // the known sets are those of equal nulls
-		}
-		s.job.Keep, s.job.MaxSize = job.KeepAll, rules.MaxSize
+		s.job.Request.Keep, s.job.Request.MaxSize = engine.KeepAll, rules.MaxSize
 		if got, want := keysOf(t, s.find(t, tableOf(rows, columns), choice)), brute.Keys(rows, columns, rules); !sameKeys(got, want) {
 			t.Fatalf("seed %d, %v, %+v: got %v, want %v", seed, s, rules, got, want)
 		}
@@ -201,14 +154,14 @@ func TestStreamGivesEachKeyOnce(t *testing.T) {
 		rows := brute.Table(r, 60, 12)
 		s := randomSetting(r)
 		var got [][]int
-		s.job.Stream = func(keys [][]int) error {
+		s.job.Hooks.Stream = func(keys [][]int) error {
 			for _, key := range keys {
 				got = append(got, slices.Clone(key))
 			}
 			return nil
 		}
 		if o := s.find(t, tableOf(rows, 12), encode.Choice{}); o.Keys != nil {
-			if s.job.Strategy == job.Pairs {
+			if s.job.Tuning.Strategy == engine.StrategyPairs {
 				t.Errorf("seed %d: complete sets, but no stream", seed)
 			}
 			got = append(got, keysOf(t, o)...)
@@ -221,7 +174,7 @@ func TestStreamGivesEachKeyOnce(t *testing.T) {
 
 func TestStreamErrorEndsAllRanks(t *testing.T) {
 	full := errors.New("disk full")
-	s := setting{ranks: 3, job: job.Job{Strategy: job.Pairs, Threads: 2, Stream: func([][]int) error { return full }}}
+	s := setting{ranks: 3, job: keys.Job{Tuning: engine.Tuning{Strategy: engine.StrategyPairs, Threads: 2}, Hooks: keys.Hooks{Stream: func([][]int) error { return full }}}}
 	table := tableOf(noise(rand.New(rand.NewPCG(6, 6)), 100, 24, 3), 24)
 	if _, err := s.try(t.Context(), table, encode.Choice{}); !errors.Is(err, full) {
 		t.Errorf("got %v", err)
@@ -237,7 +190,7 @@ func TestAStopEndsAnEndlessStream(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	s := setting{ranks: 2, job: job.Job{Strategy: job.Pairs, Stream: func([][]int) error { cancel(); return nil }}}
+	s := setting{ranks: 2, job: keys.Job{Tuning: engine.Tuning{Strategy: engine.StrategyPairs}, Hooks: keys.Hooks{Stream: func([][]int) error { cancel(); return nil }}}}
 	if o, err := s.try(ctx, tableOf(rows, 80), encode.Choice{}); err != nil || o.Complete {
 		t.Errorf("got %+v, %v; want an incomplete result", o, err)
 	}
@@ -247,13 +200,13 @@ func TestDuplicatesAreDescribed(t *testing.T) {
 	rows := [][]string{{"a", "1", "p"}, {"b", "2", "q"}, {"b", "2", "q"}, {"a", "1", "r"}}
 	for _, c := range []struct {
 		choice encode.Choice
-		want   job.Duplicates
+		want   keys.Duplicates
 	}{
-		{encode.Choice{}, job.Duplicates{Rows: 1, Pair: diffset.Pair{1, 2}, WholeRows: true}},
-		{encode.Choice{Use: []int{0, 1}}, job.Duplicates{Rows: 2, Pair: diffset.Pair{1, 2}}},
-		{encode.Choice{Use: []int{0, 1}, DistinctRows: true}, job.Duplicates{Rows: 1, Pair: diffset.Pair{0, 3}}},
+		{encode.Choice{}, keys.Duplicates{Rows: 1, Pair: diffset.Pair{1, 2}, WholeRows: true}},
+		{encode.Choice{Use: []int{0, 1}}, keys.Duplicates{Rows: 2, Pair: diffset.Pair{1, 2}}},
+		{encode.Choice{Use: []int{0, 1}, DistinctRows: true}, keys.Duplicates{Rows: 1, Pair: diffset.Pair{0, 3}}},
 	} {
-		if got := (setting{ranks: 2}).find(t, tableOf(rows, 3), c.choice).Duplicates; got == nil || *got != c.want {
+		if got := (setting{ranks: 2}).find(t, tableOf(rows, 3), c.choice).Duplicates; got == nil || got.Rows != c.want.Rows || got.Pair != c.want.Pair || got.WholeRows != c.want.WholeRows {
 			t.Errorf("%+v: got %+v, want %+v", c.choice, got, c.want)
 		}
 	}
@@ -264,11 +217,11 @@ func TestAShareOfRowsRoundsDown(t *testing.T) {
 	for i := range rows {
 		rows[i] = []string{strconv.Itoa(i)}
 	}
-	s := setting{ranks: 1, job: job.Job{Tolerance: &job.Tolerance{Count: 1, Of: 100}}}
+	s := setting{ranks: 1, job: keys.Job{Request: keys.Request{Tolerance: "1%"}}}
 	if got := s.find(t, tableOf(rows, 1), encode.Choice{}).Tolerance; got != 1 {
 		t.Errorf("1%% of 199 rows is %d", got)
 	}
-	s.job.Strategy = job.Pairs
+	s.job.Tuning.Strategy = engine.StrategyPairs
 	if _, err := s.try(context.Background(), tableOf(rows, 1), encode.Choice{}); fault.Status(err) != fault.BadInput {
 		t.Errorf("near-keys by pairs: %v", err)
 	}

@@ -11,18 +11,23 @@ import (
 
 	"hitucc/collective"
 	"hitucc/encode"
-	"hitucc/internal/job"
+	"hitucc/internal/analysis/keys"
+	"hitucc/internal/base/names"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/engine"
+	"hitucc/internal/source"
 )
 
 // setting is all about a run that must not bear on its keys.
 type setting struct {
 	ranks int
 	local collective.LocalOptions
-	job   job.Job
+	job   keys.Job
+	known diffset.Known
 }
 
 func (s setting) String() string {
-	return fmt.Sprintf("%d ranks %+v, %s, %s, %d threads, %d batches", s.ranks, s.local, s.job.Strategy, s.job.Search, s.job.Threads, s.job.Batches)
+	return fmt.Sprintf("%d ranks %+v, %s, %s, %d threads, %d batches", s.ranks, s.local, s.job.Tuning.Strategy, s.job.Tuning.Search, s.job.Tuning.Threads, s.job.Tuning.Batches)
 }
 
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
@@ -33,10 +38,10 @@ func randomSetting(r *rand.Rand) setting {
 		local: collective.LocalOptions{
 			Seed: r.Uint64(), MaxDelay: pick(r, 0, 200*time.Microsecond), NoWindow: r.IntN(4) == 0, RanksPerNode: r.IntN(3),
 		},
-		job: job.Job{
-			Strategy: pick(r, job.Auto, job.Pairs, job.Sample), Search: pick(r, job.MMCS, job.MMCS, job.Oracle),
+		job: keys.Job{Tuning: engine.Tuning{
+			Strategy: pick(r, engine.StrategyAuto, engine.StrategyPairs, engine.StrategySample), Search: pick(r, engine.MMCS, engine.MMCS, engine.Oracle),
 			Threads: 1 + r.IntN(3), Batches: pick(r, 0, 1, 3, 9),
-		},
+		}},
 	}
 }
 
@@ -49,15 +54,17 @@ func seeds(full int) int {
 
 // tableOf codes rows with the empty field as null.
 func tableOf(rows [][]string, columns int) *encode.Table {
-	names := make([]string, columns)
-	for i := range names {
-		names[i] = "c" + strconv.Itoa(i)
+	header := make([]string, columns)
+	for i := range header {
+		header[i] = "c" + strconv.Itoa(i)
 	}
-	return encode.FromRecords(names, rows).Apply(encode.Rules{Nulls: []string{""}}, 1)
+	return encode.FromRecords(header, rows).Apply(encode.Rules{Nulls: []string{""}}, 1)
 }
 
-func (s setting) try(ctx context.Context, table *encode.Table, choice encode.Choice) (outcome *job.Outcome, err error) {
-	s.job.Load = func(context.Context) (*encode.Table, encode.Choice, error) { return table, choice, nil }
+func (s setting) try(ctx context.Context, table *encode.Table, choice encode.Choice) (outcome *keys.Outcome, err error) {
+	s.job.Source = &source.Loaded{Table: table, Stored: s.known}
+	r := &s.job.Request
+	r.DistinctRows, r.Nulls, r.Columns, r.Require = choice.DistinctRows, choice.Nulls, names.At(table.Names, choice.Use), names.At(table.Names, choice.Require)
 	err = collective.Local(s.ranks, s.local, func(c *collective.Comm) error {
 		o, err := Find(ctx, c, s.job)
 		if c.Rank() == 0 {
@@ -68,7 +75,7 @@ func (s setting) try(ctx context.Context, table *encode.Table, choice encode.Cho
 	return outcome, err
 }
 
-func (s setting) find(t *testing.T, table *encode.Table, choice encode.Choice) *job.Outcome {
+func (s setting) find(t *testing.T, table *encode.Table, choice encode.Choice) *keys.Outcome {
 	t.Helper()
 	outcome, err := s.try(t.Context(), table, choice)
 	if err != nil {
@@ -78,10 +85,10 @@ func (s setting) find(t *testing.T, table *encode.Table, choice encode.Choice) *
 }
 
 // keysOf lists and closes the outcome's keys.
-func keysOf(t *testing.T, o *job.Outcome) (keys [][]int) {
+func keysOf(t *testing.T, o *keys.Outcome) (listed [][]int) {
 	t.Helper()
 	if err := o.Keys.Each(func(key []int) bool {
-		keys = append(keys, slices.Clone(key))
+		listed = append(listed, slices.Clone(key))
 		return true
 	}); err != nil {
 		t.Fatal(err)
@@ -89,7 +96,7 @@ func keysOf(t *testing.T, o *job.Outcome) (keys [][]int) {
 	if err := o.Keys.Close(); err != nil {
 		t.Fatal(err)
 	}
-	return keys
+	return listed
 }
 
 func sameKeys(a, b [][]int) bool { return slices.EqualFunc(a, b, slices.Equal) }

@@ -9,12 +9,11 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hitucc/internal/base/fault"
-	"hitucc/internal/command"
 )
 
 // The scripts are static, so that pressing Tab never starts the program, which
 // inside a batch job could start MPI.
-func completionCommand(env *command.Env) *cli.Command {
+func completionCommand(env *Env) *cli.Command {
 	return &cli.Command{
 		Name:      "completion",
 		Usage:     "print a shell's completion script",
@@ -45,7 +44,7 @@ func offers(c *cli.Command) []offer {
 	for _, flag := range c.VisibleFlags() {
 		o := offer{flagDoc: describe(flag)}
 		switch flag := flag.(type) {
-		case *command.ChoiceFlag:
+		case *fixedChoices:
 			o.choices = flag.Choices
 		case *cli.StringFlag:
 			o.files = flag.TakesFile

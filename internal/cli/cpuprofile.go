@@ -10,14 +10,13 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hitucc/internal/base/outfile"
-	"hitucc/internal/command"
 )
 
 // addCPUProfile gives every command a hidden --cpu-profile FILE, for developers.
 // A rank other than 0 adds its number to the name.
-func addCPUProfile(app *cli.App, env *command.Env) {
+func addCPUProfile(app *cli.App, env *Env) {
 	var path string
-	flag := command.Path("cpu-profile", "write a Go CPU profile to `FILE`", &path)
+	flag := pathFlag("cpu-profile", "write a Go CPU profile to `FILE`", &path)
 	flag.Hidden = true
 	profiled := func(action cli.ActionFunc) cli.ActionFunc {
 		return func(c *cli.Context) error {
@@ -25,9 +24,9 @@ func addCPUProfile(app *cli.App, env *command.Env) {
 				return action(c)
 			}
 			if !env.IsRoot() {
-				path = fmt.Sprintf("%s.%d", path, env.World.Comm.Rank())
+				path = fmt.Sprintf("%s.%d", path, env.Comm.Rank())
 			}
-			if err := env.World.Comm.Agree(outfile.Check(path, c.Args().Slice()...)); err != nil {
+			if err := env.Comm.Agree(outfile.Check(path, c.Args().Slice()...)); err != nil {
 				return err
 			}
 			return withCPUProfile(path, func() error { return action(c) })

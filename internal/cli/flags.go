@@ -2,105 +2,144 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"hitucc/internal/base/fault"
-	"hitucc/internal/command"
-	"hitucc/internal/job"
-	"hitucc/internal/output/keyreport"
-	"hitucc/internal/output/page"
-	"hitucc/internal/request"
+	"hitucc/internal/base/names"
 )
 
-// options are the flags of the main job.
-type options struct {
-	request request.Request
+// The constructors here make flags that store their value before the command's
+// Action runs, and leave the target alone when the flag is absent. A word in
+// `backquotes` in the usage names the value in the help.
 
-	output    command.Output
-	count     bool
-	tableName string
-	statsPath string
-
-	strategy      job.Strategy
-	method        job.Search
-	batches       int
-	plainSchedule bool
-	checkpoint    job.Checkpoint
-	timeLimit     time.Duration
+// switchFlag is a flag without a value.
+func switchFlag(name, usage string, target *bool) *cli.BoolFlag {
+	return &cli.BoolFlag{Name: name, Usage: usage, Destination: target, DisableDefaultText: true}
 }
 
-func (s *search) flags() []cli.Flag {
-	r := &s.request
-	plainSchedule := command.Switch("plain-schedule", "deal the tasks of pairs in turn, to measure the greedy schedule", &s.plainSchedule)
-	plainSchedule.Hidden = true
-	return slices.Concat(
-		command.Section("Which keys",
-			command.List("columns", "make keys of the columns in `LIST` only", &r.Columns),
-			command.List("exclude", "leave out the columns in `LIST`", &r.Exclude),
-			command.List("require", "find keys that hold the columns in `LIST`, and are minimal given those", &r.Require),
-			command.Number("max-size", "find only keys of at most `K` columns", 1, &r.MaxSize),
-			command.Number("limit", "find only the first `N` keys", 1, &r.Limit),
-			command.Number("top", "list the `N` best candidates for a primary key, with reasons", 1, &r.Top),
-			command.Text("tolerance", "find near-keys: unique once `N` rows, or a share such as 0.5%, are removed", &r.Tolerance),
-			command.Switch("distinct-rows", "drop repeats of whole rows first", &r.DistinctRows),
-		),
-		s.output.Flags(append(keyreport.Formats(), page.Format)...),
-		command.Section("Output",
-			command.Switch("count", "print only the number of keys", &s.count),
-			command.Switch("unsorted", "write keys as they are found, in no order", &r.Unsorted),
-			command.Text("table-name", "the table's `NAME` in sql, dbt and metanome (default: from the file name)", &s.tableName),
-			command.Path("stats", "write times and counters of all ranks to `FILE`, as JSON", &s.statsPath),
-		),
-		[]cli.Flag{command.NullsFlag(&r.Nulls)},
-		command.InputFlags(&r.Input),
-		s.env.Flags(),
-		command.Section("Running",
-			command.Choice("strategy", "the `WAY` to the difference sets: auto (default), pairs or sample", &s.strategy, job.Auto, job.Pairs, job.Sample),
-			command.Choice("search", "the `WAY` from them to the keys: mmcs (default) or oracle", &s.method, job.MMCS, job.Oracle),
-			command.Number("batches", "cut the rows into `N` batches for pairs (default: chosen)", 1, &s.batches),
-			duration("time-limit", "stop after `TIME`, such as 90 (seconds) or 1h30m, and write the keys proved so far", &s.timeLimit),
-			command.Path("checkpoint", "save the work in `DIR`, and resume from there", &s.checkpoint.Dir),
-			duration("checkpoint-interval", "the `TIME` between saves", &s.checkpoint.Interval),
-			plainSchedule,
-		),
-	)
+// valueFlag is a flag whose text goes to set. The error of set should say what is
+// wanted; it becomes a usage error that names the flag and the text.
+func valueFlag(name, usage string, set func(text string) error) *cli.StringFlag {
+	return &cli.StringFlag{Name: name, Usage: usage, Action: func(_ *cli.Context, text string) error {
+		return badValue(name, text, set(text))
+	}}
 }
 
-func duration(name, usage string, target *time.Duration) cli.Flag {
-	return command.Value(name, usage, func(text string) error {
-		if strings.Trim(text, "0123456789.") == "" {
-			text += "s"
+// repeatedFlag is a valueFlag that may be given many times. No text is split or trimmed.
+func repeatedFlag(name, usage string, add func(text string) error) *cli.GenericFlag {
+	var given texts
+	return &cli.GenericFlag{Name: name, Usage: usage, Value: &given, Action: func(*cli.Context, any) error {
+		for _, text := range given {
+			if err := badValue(name, text, add(text)); err != nil {
+				return err
+			}
 		}
-		d, err := time.ParseDuration(text)
-		if err != nil || d <= 0 {
-			return errors.New("want a time above zero: seconds, or a duration such as 500ms, 10m or 1h30m")
+		return nil
+	}}
+}
+
+type texts []string
+
+func (t *texts) Set(text string) error { *t = append(*t, text); return nil }
+func (t *texts) String() string        { return strings.Join(*t, " ") }
+
+func badValue(name, text string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fault.Inputf("%s %q: %w", dashed(name), text, err)
+}
+
+// dashed returns a flag's name as it is typed.
+func dashed(name string) string {
+	if len(name) == 1 {
+		return "-" + name
+	}
+	return "--" + name
+}
+
+// textFlag is a flag whose value is any text but the empty one.
+func textFlag(name, usage string, target *string) *cli.StringFlag {
+	return valueFlag(name, usage, func(text string) error {
+		if text == "" {
+			return errors.New("the value is empty")
 		}
-		*target = d
+		*target = text
 		return nil
 	})
 }
 
-// check refuses flags that make no sense together, other than within the request.
-func (o *options) check() error {
-	format := o.output.Format()
-	declares := slices.Contains([]string{keyreport.SQL, keyreport.DBT, keyreport.Metanome}, format)
-	switch {
-	case o.request.Tolerance != "" && o.strategy == job.Pairs:
-		return fault.Inputf("--strategy pairs cannot find near-keys; drop it, or drop --tolerance")
-	case o.count && o.request.Top > 0:
-		return fault.Inputf("--count lists no keys for --top to rank; drop one of the two")
-	case o.count && !slices.Contains([]string{keyreport.Text, keyreport.Indexes, keyreport.JSON, keyreport.JSONL}, format):
-		return fault.Inputf("--count prints a number, which the format %s cannot hold; drop it, or use --format text", format)
-	case o.tableName != "" && !declares:
-		return fault.Inputf("--table-name is for the formats sql, dbt and metanome; choose one with --format")
-	case o.statsPath == "-" && command.IsStdout(o.output.Path):
-		return fault.Inputf("--stats - would mix the statistics with the result; name a file for one of the two")
-	case o.checkpoint.Interval > 0 && o.checkpoint.Dir == "":
-		return fault.Inputf("--checkpoint-interval needs --checkpoint DIR")
+// pathFlag is a textFlag that names a file.
+func pathFlag(name, usage string, target *string) *cli.StringFlag {
+	flag := textFlag(name, usage, target)
+	flag.TakesFile = true
+	return flag
+}
+
+// numberFlag is a flag whose value is a decimal whole number of at least least.
+func numberFlag(name, usage string, least int, target *int) *cli.StringFlag {
+	return valueFlag(name, usage, func(text string) error {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < least {
+			return fmt.Errorf("want a whole number of at least %d", least)
+		}
+		*target = n
+		return nil
+	})
+}
+
+// fixedChoices is a flag with a fixed set of values.
+type fixedChoices struct {
+	*cli.StringFlag
+	Choices []string
+}
+
+// choiceFlag is a flag whose value is one of choices.
+func choiceFlag[T ~string](name, usage string, target *T, choices ...T) *fixedChoices {
+	flag := new(fixedChoices)
+	for _, choice := range choices {
+		flag.Choices = append(flag.Choices, string(choice))
 	}
-	return nil
+	flag.StringFlag = valueFlag(name, usage, func(text string) error {
+		if !slices.Contains(flag.Choices, text) {
+			return fmt.Errorf("want one of %s", strings.Join(flag.Choices, ", "))
+		}
+		*target = T(text)
+		return nil
+	})
+	return flag
+}
+
+// listFlag is a flag whose value is a CSV record of columns. Repeating it adds to the list.
+func listFlag(name, usage string, target *[]string) *cli.GenericFlag {
+	return repeatedFlag(name, usage, func(text string) error {
+		if text == "" {
+			return errors.New("name at least one column")
+		}
+		list, err := names.List(text)
+		*target = append(*target, list...)
+		return err
+	})
+}
+
+// section puts flags made by this package under a heading in the help.
+func section(heading string, flags ...cli.Flag) []cli.Flag {
+	for _, flag := range flags {
+		switch f := flag.(type) {
+		case *cli.BoolFlag:
+			f.Category = heading
+		case *cli.StringFlag:
+			f.Category = heading
+		case *cli.GenericFlag:
+			f.Category = heading
+		case *fixedChoices:
+			f.Category = heading
+		}
+	}
+	return flags
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"hitucc/internal/command"
 	"hitucc/internal/testing/mpitest"
 )
 
@@ -36,7 +35,7 @@ func TestGuideShowsRealOutput(t *testing.T) {
 
 func TestReferenceHasEveryFlag(t *testing.T) {
 	reference := readDoc(t, "reference.md")
-	for _, flag := range newApp(new(command.Env)).VisibleFlags() {
+	for _, flag := range newApp(new(Env)).VisibleFlags() {
 		if name := "`--" + flag.Names()[0]; !strings.Contains(reference, name+" ") && !strings.Contains(reference, name+"`") {
 			t.Errorf("the reference lacks %s`", name)
 		}

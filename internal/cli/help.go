@@ -97,14 +97,14 @@ func (f flagDoc) typed() string {
 	return strings.TrimSpace(strings.Join(f.names, ", ") + " " + f.value)
 }
 
-type section struct {
+type helpSection struct {
 	heading string
 	flags   []flagDoc
 }
 
 // sections groups flags by heading, in the order in which they first appear.
-func sections(flags []cli.Flag) []section {
-	var all []section
+func sections(flags []cli.Flag) []helpSection {
+	var all []helpSection
 	for _, flag := range flags {
 		heading := "Flags"
 		if len(all) > 0 && (flag == cli.HelpFlag || flag == cli.VersionFlag) {
@@ -112,9 +112,9 @@ func sections(flags []cli.Flag) []section {
 		} else if filed, ok := flag.(cli.CategorizableFlag); ok {
 			heading = cmp.Or(filed.GetCategory(), heading)
 		}
-		at := slices.IndexFunc(all, func(s section) bool { return s.heading == heading })
+		at := slices.IndexFunc(all, func(s helpSection) bool { return s.heading == heading })
 		if at < 0 {
-			at, all = len(all), append(all, section{heading: heading})
+			at, all = len(all), append(all, helpSection{heading: heading})
 		}
 		all[at].flags = append(all[at].flags, describe(flag))
 	}

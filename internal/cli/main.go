@@ -1,5 +1,10 @@
-// Package cli is the command line: the main job, which finds the keys of a
-// table, and the place where the subcommands are put together.
+// Package cli is the command line: every flag, and a file for each command.
+//
+// Every rank runs a command's Action, with the same arguments. Only rank 0
+// reads, writes and prints. An Action returns an error with a fault status,
+// which is printed once; an error that keeps one rank from a collective call
+// must first be shared through Comm.OnRoot or Comm.Agree. The Action's c.Context
+// ends on SIGINT or SIGTERM.
 package cli
 
 import (
@@ -10,14 +15,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"hitucc/internal/analysis/history"
-	profile "hitucc/internal/analysis/profile/subcommand"
-	"hitucc/internal/analysis/verify"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
 	"hitucc/internal/cluster/launch"
-	"hitucc/internal/command"
-	"hitucc/internal/output/replay"
 )
 
 // Version is the release, as --version prints it and results record it.
@@ -32,15 +32,15 @@ func Main() int {
 		fmt.Fprintln(os.Stderr, "hitucc:", names.Printable(err.Error()))
 		return fault.Status(err)
 	}
-	env := command.NewEnv(world, os.Stdin, os.Stdout, os.Stderr)
-	env.Version, env.SaveNow = Version, signals.save
+	env := newEnv(world, os.Stdin, os.Stdout, os.Stderr)
+	env.SaveNow = signals.save
 	go signals.serve(env)
 
 	// The other ranks wait here, without spinning, while rank 0 writes.
-	err = world.Comm.Agree(command.Run(signals.stop, newApp(env), os.Args[1:]))
+	err = world.Comm.Agree(run(signals.stop, newApp(env), os.Args[1:]))
 	env.EndProgress()
 	if err != nil {
-		env.Alert(err.Error())
+		env.Alert(err.Error() + advice(err))
 	}
 	isRoot := env.IsRoot()
 	world.Close()
@@ -51,7 +51,7 @@ func Main() int {
 	return fault.Status(err)
 }
 
-func newApp(env *command.Env) *cli.App {
+func newApp(env *Env) *cli.App {
 	search := &search{env: env}
 	app := &cli.App{
 		Name:        "hitucc",
@@ -64,14 +64,8 @@ func newApp(env *command.Env) *cli.App {
 		Action:      search.run,
 		Writer:      env.Stdout,
 		Commands: []*cli.Command{
-			verify.Command(env),
-			profile.Command(env),
-			history.PrepareCommand(env),
-			history.Command(env),
-			history.LogCommand(env),
-			replay.Command(env),
-			manCommand(env),
-			completionCommand(env),
+			verifyCommand(env), profileCommand(env), prepareCommand(env), updateCommand(env), logCommand(env),
+			replayCommand(env), manCommand(env), completionCommand(env),
 		},
 	}
 	addCPUProfile(app, env)

@@ -7,11 +7,9 @@ import (
 
 	"github.com/cpuguy83/go-md2man/v2/md2man"
 	"github.com/urfave/cli/v2"
-
-	"hitucc/internal/command"
 )
 
-func manCommand(env *command.Env) *cli.Command {
+func manCommand(env *Env) *cli.Command {
 	return &cli.Command{
 		Name:   "man",
 		Usage:  "print the manual page, for man(1)",
@@ -41,7 +39,7 @@ func manual(root *cli.Command) string {
 		}
 		page.WriteString("\n\n")
 	}
-	list := func(s section) {
+	list := func(s helpSection) {
 		for _, flag := range s.flags {
 			fmt.Fprintf(&page, "**%s**\n: %s\n\n", flag.typed(), plain(flag.usage))
 		}

@@ -9,55 +9,50 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/outfile"
-	"hitucc/internal/command"
+	"hitucc/internal/engine"
 	"hitucc/internal/engine/checkpoint"
-	"hitucc/internal/job"
 	"hitucc/internal/output/keyreport"
 	"hitucc/internal/output/page"
-	"hitucc/internal/source"
 	"hitucc/rank"
 )
 
 // search is one run of the main job.
 type search struct {
 	options
-	env     *command.Env
+	env     *Env
 	tables  []string
 	started time.Time
 
 	// These are set on rank 0 only.
-	subject    keyreport.Subject
 	writer     *keyreport.Writer
-	outcome    *job.Outcome
+	outcome    *keys.Outcome
 	found      time.Time
 	toldOfMany bool
 }
 
 func (s *search) run(c *cli.Context) (err error) {
 	s.started = time.Now()
-	if s.tables, err = command.Tables(c); err != nil {
+	if s.tables, err = tables(c); err != nil {
 		return err
 	}
-	j, err := s.job()
-	if err != nil {
+	if err := s.check(); err != nil {
 		return err
 	}
 	if err := s.env.CheckOutputs(s.tables, s.output.Path, s.statsPath); err != nil {
 		return err
 	}
-	if s.env.IsRoot() && s.checkpoint.Dir != "" && !command.IsStdout(s.output.Path) {
+	if s.env.IsRoot() && s.tuning.CheckpointDir != "" && !isStdout(s.output.Path) {
 		outfile.Sweep(s.output.Path) // the run that this one resumes may have been killed while writing
 	}
-	if s.request.Unsorted && !s.count && j.Tolerance == nil && s.output.Format() != page.Format {
-		err = s.findWhileWriting(c.Context, j)
-	} else if err = s.find(c.Context, j); err == nil {
+	if s.request.Unsorted && !s.count && s.request.Tolerance == "" && s.output.Format() != page.Format {
+		err = s.findWhileWriting(c.Context, s.job())
+	} else if err = s.find(c.Context, s.job()); err == nil {
 		err = s.toOutput(s.write)
 	}
-	if s.outcome != nil && s.outcome.Keys != nil {
-		defer func() { _ = s.outcome.Keys.Close() }() // its file is temporary
-	}
+	defer s.outcome.Close()
 	if err != nil || !s.env.IsRoot() {
 		return err
 	}
@@ -66,61 +61,49 @@ func (s *search) run(c *cli.Context) (err error) {
 	switch {
 	case !s.outcome.Complete:
 		return errors.Join(s.incomplete(c.Context), err)
-	case err == nil && s.checkpoint.Dir != "":
+	case err == nil && s.tuning.CheckpointDir != "":
 		// Only now: after a failed write, the same command resumes from it.
-		return checkpoint.Remove(s.checkpoint.Dir)
+		return checkpoint.Remove(s.tuning.CheckpointDir)
 	}
 	return err
 }
 
-func (s *search) job() (job.Job, error) {
-	j, err := s.request.Job(s.load)
-	if err != nil {
-		return j, err
-	}
-	j.Strategy, j.Search, j.Threads = s.strategy, s.method, s.env.Threads()
-	j.Batches, j.PlainSchedule, j.ListThreads = s.batches, s.plainSchedule, s.env.ReadThreads()
-	j.Progress, j.Notice = s.progress, s.env.Notice
-	j.Checkpoint, j.Checkpoint.Now = s.checkpoint, s.env.SaveNow
-	if s.timeLimit > 0 {
-		j.Deadline = s.started.Add(s.timeLimit)
-	}
-	if s.count {
-		j.Keep = job.KeepCount
-	}
-	return j, s.check()
-}
-
-// load also sets up the writer, so that a table which the format cannot
-// express is refused before the search.
-func (s *search) load(ctx context.Context, o source.Reading) (*source.Loaded, error) {
+func (s *search) job() keys.Job {
 	format := s.output.Format()
-	hash := format == keyreport.JSON && !s.count || format == page.Format
-	loaded, err := s.env.Load(ctx, s.tables, hash, o)
-	if err != nil {
-		return nil, err
+	j := s.env.job(s.env.files(s.tables, format == keyreport.JSON && !s.count || format == page.Format), s.request)
+	s.tuning.Threads, s.tuning.RootThreads = j.Tuning.Threads, j.Tuning.RootThreads
+	j.Tuning, j.Hooks.Progress = s.tuning, s.progress
+	if s.count {
+		j.Request.Keep = engine.KeepCount
 	}
-	s.subject = keyreport.Subject{Version: s.env.Version, Request: s.request.Applied(loaded), Sources: loaded.Files, RowFormat: loaded.Rules.Format, Table: loaded.Table,
-		TableName: s.tableName, ToTerminal: command.IsStdout(s.output.Path)}
 	if format != page.Format {
-		s.writer, err = keyreport.NewWriter(format, s.subject)
+		// A table that the format cannot express is refused before the search.
+		j.Hooks.Loaded = func(subject *keys.Subject) (err error) {
+			s.writer, err = keyreport.NewWriter(format, keyreport.Subject{Subject: subject, Version: Version, TableName: s.tableName, ToTerminal: isStdout(s.output.Path)})
+			return err
+		}
 	}
-	return loaded, err
+	return j
 }
 
-func (s *search) find(ctx context.Context, j job.Job) (err error) {
-	s.outcome, err = rank.Find(ctx, s.env.World.Comm, j)
+func (s *search) find(ctx context.Context, j keys.Job) (err error) {
+	if s.timeLimit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, s.started.Add(s.timeLimit))
+		defer cancel()
+	}
+	s.outcome, err = rank.Find(ctx, s.env.Comm, j)
 	s.found = time.Now()
 	return err
 }
 
 // findWhileWriting opens the output first. All ranks agree on whether that
 // worked, so that none starts the search alone.
-func (s *search) findWhileWriting(ctx context.Context, j job.Job) error {
+func (s *search) findWhileWriting(ctx context.Context, j keys.Job) error {
 	var out io.Writer
-	j.Stream = func(keys [][]int) error { return s.writer.Stream(out, keys) }
+	j.Hooks.Stream = func(found [][]int) error { return s.writer.Stream(out, found) }
 	find := func(openErr error) error {
-		if err := s.env.World.Comm.Agree(openErr); err != nil {
+		if err := s.env.Comm.Agree(openErr); err != nil {
 			return err
 		}
 		return s.find(ctx, j)
@@ -140,7 +123,7 @@ func (s *search) findWhileWriting(ctx context.Context, j job.Job) error {
 
 // toOutput waits for the disk if the result takes the place of a checkpoint.
 func (s *search) toOutput(write func(io.Writer) error) error {
-	if s.checkpoint.Dir != "" {
+	if s.tuning.CheckpointDir != "" {
 		return s.env.Write(s.output.Path, write)
 	}
 	return s.env.WriteQuick(s.output.Path, write)
@@ -148,32 +131,34 @@ func (s *search) toOutput(write func(io.Writer) error) error {
 
 func (s *search) write(w io.Writer) error {
 	if s.output.Format() == page.Format {
-		return page.Keys(w, s.subject, s.outcome)
+		return page.Keys(w, s.outcome, Version)
 	}
-	count := keyreport.Count(s.outcome.Tally, s.request.Limit)
+	count := s.outcome.Count()
 	if s.count {
 		_, err := fmt.Fprintln(w, count)
 		return err
 	}
 	total, _ := count.Float64()
 	if s.request.Top > 0 {
-		s.env.Progress(job.Progress{Phase: "ranking"})
+		s.env.Progress(engine.Progress{Phase: "ranking"})
 	} else {
 		s.tellOfMany(total)
-		s.writer.Progress = func(keys float64) { s.env.Progress(job.Progress{Phase: job.PhaseWrite, Done: keys, Total: total}) }
+		s.writer.Progress = func(done float64) {
+			s.env.Progress(engine.Progress{Phase: engine.PhaseWrite, Done: done, Total: total})
+		}
 	}
 	return s.writer.Finish(w, s.outcome)
 }
 
 const manyKeys = 1e6
 
-func (s *search) progress(p job.Progress) {
+func (s *search) progress(p engine.Progress) {
 	s.env.Progress(p)
 	s.tellOfMany(p.Keys)
 }
 
-func (s *search) tellOfMany(keys float64) {
-	if keys >= manyKeys && !s.toldOfMany && s.request.Limit == 0 {
+func (s *search) tellOfMany(count float64) {
+	if count >= manyKeys && !s.toldOfMany && s.request.Limit == 0 {
 		s.toldOfMany = true
 		s.env.Notice("the keys run into millions; --max-size K finds the small ones, --limit N the first, and --top N lists the best")
 	}
@@ -184,7 +169,7 @@ func (s *search) incomplete(ctx context.Context) error {
 	if ctx.Err() != nil || s.timeLimit == 0 {
 		cause = "the run was interrupted"
 	}
-	if s.checkpoint.Dir != "" {
+	if s.tuning.CheckpointDir != "" {
 		remedy = "the same command resumes the run"
 	}
 	return fault.With(fault.Incomplete, fmt.Errorf("the result is incomplete: %s. Its keys are minimal keys, but there may be more; %s", cause, remedy))

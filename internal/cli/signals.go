@@ -10,7 +10,6 @@ import (
 
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/outfile"
-	"hitucc/internal/command"
 )
 
 // signals turns SIGINT and SIGTERM into the end of a context, and SIGUSR1 into
@@ -34,7 +33,7 @@ func watchSignals() *signals {
 	return s
 }
 
-func (s *signals) serve(env *command.Env) {
+func (s *signals) serve(env *Env) {
 	var first time.Time
 	for caught := range s.caught {
 		switch {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"io"
 	"math/big"
 	"os"
@@ -10,11 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"hitucc/internal/command"
-	"hitucc/internal/core/codes"
-	"hitucc/internal/core/groups"
-	"hitucc/internal/job"
-	"hitucc/internal/output/keyreport"
+	"hitucc/internal/engine"
+	"hitucc/internal/output"
 	"hitucc/internal/source"
 )
 
@@ -27,16 +23,15 @@ func (s *search) summarise(ctx context.Context) {
 	}
 	o := s.outcome
 	if o.Duplicates != nil && len(o.Table.Columns) < len(o.Table.Names) {
-		o.Duplicates.WholeRows = s.distinctRowsWouldHelp(ctx)
+		s.compareWholeRows(ctx)
 	}
-	for _, line := range keyreport.Summary(s.subject, o) {
+	for _, line := range (summary{o}).lines() {
 		s.env.Sayf("%s", line)
 	}
-	s.env.Sayf("strategy %s, %s of %s, %.2f s", o.Strategy, english.Plural(s.env.World.Comm.Size(), "rank", ""),
-		english.Plural(s.env.Threads(), "thread", ""), time.Since(s.started).Seconds())
+	s.env.Sayf("strategy %s, %s of %s, %.2f s", o.Stats.Strategy, english.Plural(s.env.Comm.Size(), "rank", ""),
+		english.Plural(s.env.Threads, "thread", ""), time.Since(s.started).Seconds())
 
-	listed := keyreport.Count(o.Tally, s.request.Limit)
-	if s.env.World.Launched && command.IsStdout(s.output.Path) && !s.count && s.request.Top == 0 && listed.Cmp(big.NewInt(largeResult)) >= 0 {
+	if s.env.Launched && isStdout(s.output.Path) && !s.count && s.request.Top == 0 && o.Count().Cmp(big.NewInt(largeResult)) >= 0 {
 		s.env.Notice("mpirun loses write errors on standard output, so a full disk would cut this result short unnoticed; use -o FILE")
 	}
 }
@@ -44,36 +39,21 @@ func (s *search) summarise(ctx context.Context) {
 // mostToReread is the size of the input up to which a hint is worth a second reading.
 const mostToReread = 256 << 20
 
-// distinctRowsWouldHelp looks at the columns that the run left unread, as rows
-// that agree in the others may differ there. When in doubt it says no.
-func (s *search) distinctRowsWouldHelp(ctx context.Context) bool {
+// compareWholeRows reads the columns that the run left out, as duplicates may differ there.
+func (s *search) compareWholeRows(ctx context.Context) {
 	var size int64
 	for _, path := range s.tables {
 		info, err := os.Stat(path)
 		if path == "-" || err != nil || !info.Mode().IsRegular() {
-			return false
+			return
 		}
 		if size += info.Size(); size > mostToReread {
-			return false
+			return
 		}
 	}
-	options := source.Reading{Options: s.request.Input}
-	options.Threads = s.env.ReadThreads()
-	loaded, err := source.Files{Paths: s.tables}.Load(ctx, options)
-	if err != nil {
-		return false
+	if whole, err := (source.Files{Paths: s.tables}).Load(ctx, source.Reading{Options: s.request.Input, Threads: s.env.ReadThreads}); err == nil {
+		s.outcome.CompareWholeRows(s.outcome.Duplicates, whole.Table)
 	}
-	choice := s.outcome.Choice
-	choice.DistinctRows, choice.Require = true, nil
-	folded, err := loaded.Table.Fold(choice, options.Threads)
-	if err != nil {
-		return false
-	}
-	columns := make([]*codes.Vector, len(folded.Columns))
-	for i := range columns {
-		columns[i] = &folded.Columns[i]
-	}
-	return groups.Of(folded.Rows, columns...).Excess() <= s.outcome.Tolerance
 }
 
 func (s *search) writeStats() error {
@@ -81,11 +61,7 @@ func (s *search) writeStats() error {
 		return nil
 	}
 	stats := s.outcome.Stats
-	stats.Seconds[job.PhaseWrite] = time.Since(s.found).Seconds()
+	stats.Seconds[engine.PhaseWrite] = time.Since(s.found).Seconds()
 	stats.Ranks[0].ReadUsage()
-	return s.env.WriteQuick(s.statsPath, func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(stats)
-	})
+	return s.env.WriteQuick(s.statsPath, func(w io.Writer) error { return output.JSON{Indent: true}.Write(w, stats) })
 }

@@ -7,19 +7,19 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
-	"hitucc/internal/source"
+	"hitucc/internal/base/option"
 	"hitucc/internal/source/prepared"
 )
 
-// checkEncoding refuses rows that look as if --encoding had been forgotten:
+// checkEncoding refuses rows that look as if their encoding had been forgotten:
 // they are not UTF-8, and the stored ones are, with more than ASCII in them.
 // The same word would count as two values, in a history that cannot be rewritten.
-func (u *update) checkEncoding(t *encode.Table) error {
+func (u *Update) checkEncoding(t *encode.Table) error {
 	column, code := findValue(t, notUTF8)
-	if column == nil || u.input.Encoding != "" || u.file.Rules.Format != source.Delimited {
+	if column == nil {
 		return nil
 	}
-	stored, err := u.file.Tables(u.file.Latest(), prepared.Selection{Threads: u.env.ReadThreads()})
+	stored, err := u.file.Tables(u.file.Latest(), prepared.Selection{Threads: u.Threads})
 	if err != nil {
 		return err
 	}
@@ -27,13 +27,9 @@ func (u *update) checkEncoding(t *encode.Table) error {
 	if wide, _ := findValue(stored.Exact, notASCII); wide == nil || raw != nil {
 		return nil
 	}
-	row := 0
-	for int(column.Codes.At(row)) != code {
-		row++
-	}
-	file, line := t.Origins.Of(row)
-	return fault.Inputf("%s, line %d: %s is not UTF-8, as the values in %s are; name its --encoding, or give --encoding utf-8 to take the bytes as they are",
-		names.Printable(t.Origins.Files[file]), line, names.Quote(string(column.Values.At(code))), u.path)
+	file, line := t.Origins.Of(int(firstRow(column, code)))
+	return fault.Inputf("%s, line %d: %s is not UTF-8, as the values in %s are; name its %s, or give %[5]s utf-8 to take the bytes as they are",
+		names.Printable(t.Origins.Files[file]), line, names.Quote(string(column.Values.At(code))), u.Path, option.Encoding)
 }
 
 func notUTF8(value []byte) bool { return !utf8.Valid(value) }

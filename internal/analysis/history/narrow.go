@@ -12,7 +12,6 @@ import (
 	"hitucc/internal/base/parallel"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/diffset"
-	"hitucc/internal/job"
 )
 
 const (
@@ -25,7 +24,7 @@ const (
 // narrowed returns a problem with the same difference sets over fewer rows, and
 // the row of p for each of those. If that would not pay, it returns p and nil.
 func (p problem) narrowed(threads int) (problem, []uint32) {
-	if p.known == nil || p.known.Rows == 0 || p.known.Rows == p.table.Rows {
+	if p.known.Rows == 0 || p.known.Rows == p.table.Rows {
 		return p, nil
 	}
 	s := newSieve(p)
@@ -45,7 +44,7 @@ func (p problem) narrowed(threads int) (problem, []uint32) {
 	if rows = slices.Compact(rows); len(rows) > p.known.Rows/2 {
 		return p, nil
 	}
-	known := &job.Known{Sets: p.known.Sets.Clone(), Rows: len(rows)}
+	known := diffset.Known{Sets: p.known.Sets.Clone(), Rows: len(rows)}
 	renumber(known.Sets, func(row uint32) uint32 {
 		at, _ := slices.BinarySearch(rows, row)
 		return uint32(at)
@@ -108,7 +107,7 @@ func (s *sieve) sift(from, to int, sets [][]uint64) []uint32 {
 }
 
 // strictest chooses sets greedily, or none if most old rows would pass them all.
-func (s *sieve) strictest(known *job.Known) (chosen [][]uint64) {
+func (s *sieve) strictest(known diffset.Known) (chosen [][]uint64) {
 	sampled := min(sampledRows, known.Rows)
 	var passing [][]uint64 // for each sampled row, the columns in which it shares a value
 	for i := range sampled {

@@ -1,5 +1,5 @@
-// Package history holds the commands that make a prepared table, change it and
-// list its versions: prepare, update and log. docs/history.md describes them.
+// Package history makes a prepared table, adds versions to it, and finds the keys
+// that a version gained and lost. docs/history.md describes the commands.
 //
 // Each version stores its minimal difference sets, each with two rows that gave
 // it. A change keeps the sets whose rows it keeps. If that is all of them, they
@@ -13,43 +13,48 @@ import (
 	"errors"
 	"slices"
 
+	"hitucc/collective"
 	"hitucc/encode"
+	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/fault"
-	"hitucc/internal/command"
 	"hitucc/internal/core/diffset"
-	"hitucc/internal/job"
+	"hitucc/internal/engine"
+	"hitucc/internal/source"
 	"hitucc/internal/source/prepared"
-	"hitucc/rank"
 )
+
+// Ranks is how a history reaches the ranks of a run.
+type Ranks struct {
+	Comm *collective.Comm
+	// Find is the collective search for keys.
+	Find func(context.Context, source.Source, keys.Request) (*keys.Outcome, error)
+	// Threads are rank 0's workers while the others wait.
+	Threads int
+}
 
 // problem is a table whose difference sets are wanted.
 type problem struct {
 	table *encode.Table
 	nulls encode.NullRule
-	known *job.Known // may be nil
+	known diffset.Known
 }
 
 var errStopped = fault.With(fault.Incomplete, errors.New("interrupted before the difference sets were complete, so nothing was written"))
 
 // findSets returns the sets that a version stores. It is collective, but only
 // rank 0 gives the problem and gets the sets.
-func findSets(ctx context.Context, env *command.Env, p problem) (*diffset.List, error) {
-	p, rows := p.narrowed(env.ReadThreads())
-	outcome, err := rank.Find(ctx, env.World.Comm, job.Job{
-		Load: func(context.Context) (*encode.Table, encode.Choice, error) {
-			return p.table, encode.Choice{Nulls: prepared.SetsRule(p.nulls)}, nil
-		},
-		Keep: job.KeepSets, Known: p.known, Threads: env.Threads(), Progress: env.Progress, Notice: env.Notice,
-	})
+func (r Ranks) findSets(ctx context.Context, p problem) (sets *diffset.List, err error) {
+	p, rows := p.narrowed(r.Threads)
+	table := &source.Loaded{Table: p.table, Rules: prepared.Rules{Nulls: prepared.SetsRule(p.nulls)}, Stored: p.known}
+	o, err := r.Find(ctx, table, keys.Request{Keep: engine.KeepSets})
 	if err != nil {
 		return nil, err
 	}
-	var sets *diffset.List
-	err = env.OnRoot(func() error {
-		if sets = outcome.Sets; !outcome.Complete {
+	err = r.Comm.OnRoot(func() error {
+		if !o.Complete {
 			return errStopped
 		}
-		if rows != nil {
+		if sets = o.Folded.UnfoldSets(o.Sets, len(p.table.Names)); rows != nil {
 			renumber(sets, func(row uint32) uint32 { return rows[row] })
 		}
 		return nil
@@ -59,8 +64,8 @@ func findSets(ctx context.Context, env *command.Env, p problem) (*diffset.List, 
 
 // surviving returns what the sets of a table of so many rows still tell once
 // the ascending rows are removed from it.
-func surviving(sets *diffset.List, rows int, removed []uint32) *job.Known {
-	known := &job.Known{Sets: diffset.New(sets.Columns), Rows: rows - len(removed)}
+func surviving(sets *diffset.List, rows int, removed []uint32) diffset.Known {
+	known := diffset.Known{Sets: diffset.New(sets.Columns), Rows: rows - len(removed)}
 	for i, pair := range sets.Pairs {
 		beforeA, goneA := slices.BinarySearch(removed, pair[0])
 		beforeB, goneB := slices.BinarySearch(removed, pair[1])

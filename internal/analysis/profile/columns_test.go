@@ -42,7 +42,11 @@ func TestKinds(t *testing.T) {
 		"-|\xff":                               "text",
 	} {
 		c := columnOf(values)
-		if got := strings.TrimSpace(c.KindText() + " " + c.Min + " " + c.Max); got != want {
+		kind := string(c.Kind)
+		if c.Except != "" {
+			kind += fmt.Sprintf(" but for %q", c.Except)
+		}
+		if got := strings.TrimSpace(kind + " " + c.Min + " " + c.Max); got != want {
 			t.Errorf("%q: %s, want %s", values, got, want)
 		}
 	}
@@ -55,16 +59,5 @@ func TestNullsAndCommonestValues(t *testing.T) {
 	}
 	if long := columnOf("x" + strings.Repeat("é", 500)).Commonest[0].Text; len(long) > 130 || !utf8.ValidString(long) || !strings.HasSuffix(long, "é…") {
 		t.Errorf("a long value became %q", long)
-	}
-}
-
-func TestJSONKeepsValuesApartThatAreNotUTF8(t *testing.T) {
-	r := Report{Columns: []Column{columnOf("\xe8|\xe9")}}
-	var out strings.Builder
-	if err := r.WriteJSON(&out); err != nil {
-		t.Fatal(err)
-	}
-	if !strings.Contains(out.String(), `"\\xe8"`) || !strings.Contains(out.String(), `"\\xe9"`) || r.Columns[0].Commonest[0].Text != "\xe8" {
-		t.Errorf("got %s, and the report holds %q", out.String(), r.Columns[0].Commonest[0].Text)
 	}
 }

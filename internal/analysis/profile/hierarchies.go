@@ -3,6 +3,8 @@ package profile
 import (
 	"cmp"
 	"slices"
+
+	"hitucc/internal/base/names"
 )
 
 // brokenRows maps the key of a from, and then a to, to the rows that break that dependency.
@@ -23,7 +25,7 @@ func (b brokenRows) implies(f dependency) bool {
 
 // list returns the dependencies by name: those from the fewest columns first,
 // and among them those that the most rows put to the test.
-func (d *dependencies) list(names []string) []Dependency {
+func (d *dependencies) list(all []string) []Dependency {
 	slices.SortFunc(d.found, func(a, b dependency) int {
 		return cmp.Or(cmp.Compare(len(a.from), len(b.from)), cmp.Compare(b.tested, a.tested),
 			slices.Compare(a.from, b.from), cmp.Compare(a.broken, b.broken), cmp.Compare(a.to, b.to))
@@ -37,13 +39,13 @@ func (d *dependencies) list(names []string) []Dependency {
 	}
 	list := make([]Dependency, len(d.found))
 	for i, f := range d.found {
-		list[i] = Dependency{From: pick(names, f.from), To: names[f.to], BrokenBy: f.broken, TestedBy: f.tested, Implied: broken.implies(f)}
+		list[i] = Dependency{From: names.At(all, f.from), To: all[f.to], BrokenBy: f.broken, TestedBy: f.tested, Implied: broken.implies(f)}
 	}
 	return list
 }
 
 // hierarchies returns the longest chain from each column that is on no longer one.
-func (d *dependencies) hierarchies(names []string) [][]string {
+func (d *dependencies) hierarchies(all []string) [][]string {
 	// A column determines only columns with fewer values, so those come first.
 	var order []int
 	for i := range d.columns {
@@ -68,7 +70,7 @@ func (d *dependencies) hierarchies(names []string) [][]string {
 	shown := make([]bool, len(d.columns))
 	for _, chain := range chains {
 		if len(chain) > 1 && !shown[chain[0]] {
-			hierarchies = append(hierarchies, pick(names, chain))
+			hierarchies = append(hierarchies, names.At(all, chain))
 			for _, column := range chain {
 				shown[column] = true
 			}
@@ -77,10 +79,29 @@ func (d *dependencies) hierarchies(names []string) [][]string {
 	return hierarchies
 }
 
-func pick(names []string, indexes []int) []string {
-	picked := make([]string, len(indexes))
-	for i, index := range indexes {
-		picked[i] = names[index]
+// Rule is the exact dependencies that share their From.
+type Rule struct {
+	From, To []string
+	TestedBy int
+}
+
+// Rules returns the exact dependencies that no others imply.
+func (r *Report) Rules() []Rule {
+	var rules []Rule
+	for _, d := range r.Dependencies {
+		if d.Implied || d.BrokenBy > 0 {
+			continue
+		}
+		if len(rules) == 0 || !slices.Equal(rules[len(rules)-1].From, d.From) {
+			rules = append(rules, Rule{From: d.From, TestedBy: d.TestedBy})
+		}
+		last := &rules[len(rules)-1]
+		last.To = append(last.To, d.To)
 	}
-	return picked
+	return rules
+}
+
+// NearDependencies returns those that some rows break and no others imply.
+func (r *Report) NearDependencies() []Dependency {
+	return slices.DeleteFunc(slices.Clone(r.Dependencies), func(d Dependency) bool { return d.Implied || d.BrokenBy == 0 })
 }

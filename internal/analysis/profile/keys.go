@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"hitucc/internal/analysis/keys"
 	"hitucc/internal/analysis/recommend"
-	"hitucc/internal/job"
-	"hitucc/internal/output/keyreport"
+	"hitucc/internal/base/names"
 )
 
 const (
@@ -54,30 +54,28 @@ type Duplicates struct {
 	Rows int `json:"rows"`
 	// Example says in words where two of them stand.
 	Example string `json:"example"`
-	// WholeRows says that --distinct-rows is known to remove them.
+	// WholeRows says that the option DistinctRows is known to remove them.
 	WholeRows bool `json:"whole_rows"`
 }
 
 // DigestKeys goes through the keys that a search has kept.
-func DigestKeys(s keyreport.Subject, o *job.Outcome) (*Keys, error) {
-	asked, names := s.Request, keyreport.ValidNames(o.Table.Names)
+func DigestKeys(o *keys.Outcome) (*Keys, error) {
+	asked, all := o.Request, names.Map(o.Table.Names, names.Valid)
 	k := &Keys{
-		Complete: o.Complete, Forbidden: pick(names, o.Folded.Forbidden),
+		Complete: o.Complete, Forbidden: names.At(all, o.Folded.Forbidden),
 		BySize: []int{}, Shares: []Share{}, Recommended: []Recommendation{}, First: [][]string{},
 	}
 	if d := o.Duplicates; d != nil {
-		example := s.Place(int(slices.Min(d.Pair[:])), int(slices.Max(d.Pair[:])))
-		// Rows may differ in columns that were not read.
-		k.Duplicates = &Duplicates{Rows: d.Rows, Example: example, WholeRows: d.WholeRows && len(o.Table.Columns) == len(names)}
+		k.Duplicates = &Duplicates{Rows: d.Rows, Example: o.Place(d.Pair[0]) + " and " + o.Place(d.Pair[1]), WholeRows: d.WholeRows}
 	}
 	if o.Keys == nil {
 		return k, nil
 	}
 
-	holding := make([]int, len(names))
+	holding := make([]int, len(all))
 	err := o.Keys.Each(func(key []int) bool {
 		if k.Count++; k.Count <= listedKeys {
-			k.First = append(k.First, pick(names, key))
+			k.First = append(k.First, names.At(all, key))
 			if o.Excess != nil {
 				k.RowsToRemove = append(k.RowsToRemove, o.Excess(key))
 			}
@@ -95,16 +93,16 @@ func DigestKeys(s keyreport.Subject, o *job.Outcome) (*Keys, error) {
 		return nil, err
 	}
 	k.LimitReached = asked.Limit > 0 && k.Count == asked.Limit
-	for position, keys := range holding {
-		if keys > 0 {
-			k.Shares = append(k.Shares, Share{Column: names[position], Keys: keys})
+	for position, count := range holding {
+		if count > 0 {
+			k.Shares = append(k.Shares, Share{Column: all[position], Keys: count})
 		}
 	}
 	slices.SortStableFunc(k.Shares, func(a, b Share) int { return cmp.Compare(b.Keys, a.Keys) })
 
 	best, err := recommend.Top(o, cmp.Or(asked.Top, recommendedKeys))
 	for _, c := range best {
-		k.Recommended = append(k.Recommended, Recommendation{Columns: pick(names, c.Key), Reasons: c.Reasons, ByChance: c.ByChance})
+		k.Recommended = append(k.Recommended, Recommendation{Columns: names.At(all, c.Key), Reasons: c.Reasons, ByChance: c.ByChance})
 	}
 	return k, err
 }

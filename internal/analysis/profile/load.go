@@ -6,6 +6,7 @@ import (
 
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
+	"hitucc/internal/base/option"
 )
 
 // maxEvenQueries bounds the even load: it has every GROUP BY of 13 columns.
@@ -56,8 +57,8 @@ func ParseLoad(path, text string, all []string, use []int) ([][]int, error) {
 		}
 		for _, position := range positions {
 			if use != nil && !slices.Contains(use, position) {
-				return nil, fault.Inputf("%s:%d: column %s is not among the columns in use; add it to --columns or drop it from --exclude",
-					path, i+1, names.Quote(all[position]))
+				return nil, fault.Inputf("%s:%d: column %s is not among the columns in use; add it to %s or drop it from %s",
+					path, i+1, names.Quote(all[position]), option.Columns, option.Exclude)
 			}
 		}
 		queries = append(queries, positions)

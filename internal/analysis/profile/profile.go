@@ -14,17 +14,18 @@ import (
 
 	"hitucc/collective"
 	"hitucc/encode"
+	"hitucc/internal/analysis/keys"
 	"hitucc/internal/analysis/profile/sketch"
+	"hitucc/internal/base/names"
 	"hitucc/internal/base/parallel"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/groups"
-	"hitucc/internal/output/keyreport"
 )
 
 // DefaultBudget as Options.Budget covers all pairs and ExtraBudget combinations more.
 const DefaultBudget = -1
 
-// Options say how far Analyze goes.
+// Options say how far a profile goes.
 type Options struct {
 	Budget    int // combinations of two or more columns to count
 	Summaries int // tables to pick
@@ -38,13 +39,26 @@ type Options struct {
 	Progress func(done, total int) // in combinations; may be nil
 }
 
-// Assist is what every rank but 0 does while rank 0 runs Analyze.
+// Assist is what every rank but 0 does while rank 0 runs Of.
 func Assist(c *collective.Comm, threads int) { sketch.Serve(c, threads) }
 
-// Analyze runs on rank 0, and fills all of a report but its Keys and most
-// of its Subject. It profiles the columns at the positions in use, or all if
-// that is nil. If ctx ends, the report is true but marked incomplete.
-func Analyze(ctx context.Context, c *collective.Comm, t *encode.Table, use []int, o Options) *Report {
+// Of profiles the rows and columns that a search for keys had in use, for a
+// release. It runs on rank 0. If ctx ends, the report is true but marked incomplete.
+func Of(ctx context.Context, c *collective.Comm, found *keys.Outcome, version string, o Options) (r *Report, err error) {
+	table := *found.Table
+	if found.Folded.Kept != nil {
+		table = *table.Take(found.Folded.Kept, o.Threads)
+	}
+	table.Names = names.Map(table.Names, names.Valid)
+	r = examine(ctx, c, &table, found.Choice.Use, o)
+	r.Record, r.Complete = found.Record(version), r.Complete && found.Complete
+	r.Keys, err = DigestKeys(found)
+	return r, err
+}
+
+// examine fills all of a report but its Keys and its Record. It profiles the
+// columns at the positions in use, or all if that is nil.
+func examine(ctx context.Context, c *collective.Comm, t *encode.Table, use []int, o Options) *Report {
 	r := &Report{Format: ReportFormat, Version: ReportVersion, Subject: Subject{Rows: t.Rows}}
 	folded := fold(t, use, o.Threads)
 	r.describeColumns(t, use, folded, o.Threads)
@@ -80,11 +94,7 @@ type foldedTable struct {
 }
 
 func fold(t *encode.Table, use []int, threads int) foldedTable {
-	whole, err := t.Fold(encode.Choice{Use: use}, threads)
-	if err != nil {
-		panic(err) // only required columns can be at fault, and there are none
-	}
-	f := foldedTable{twins: whole.Twins, of: map[int]int{}}
+	f := foldedTable{twins: t.Fold(encode.Choice{Use: use}, threads).Twins, of: map[int]int{}}
 	slices.SortFunc(f.twins, slices.Compare)
 	for i, positions := range f.twins {
 		f.columns = append(f.columns, t.Column(positions[0]).Codes)
@@ -113,19 +123,19 @@ func (r *Report) describeColumns(t *encode.Table, use []int, f foldedTable, thre
 	for i, positions := range f.twins {
 		vectors[i] = &f.columns[i]
 		if len(positions) > 1 {
-			r.Twins = append(r.Twins, pick(t.Names, positions))
+			r.Twins = append(r.Twins, names.At(t.Names, positions))
 		}
 	}
 	r.DuplicateRows = groups.Of(t.Rows, vectors...).Excess()
 }
 
 // list names combinations and gives their figures as they are now known.
-func (l *lattice) list(nodes []node, names []string) []Combination {
+func (l *lattice) list(nodes []node, all []string) []Combination {
 	list := make([]Combination, len(nodes))
 	for i, n := range nodes {
 		known := l.of(n.columns)
 		list[i] = Combination{
-			Columns:   pick(names, n.columns),
+			Columns:   names.At(all, n.columns),
 			Distinct:  known.distinct,
 			Expected:  int(math.Round(l.expected(n.columns))),
 			Surprise:  math.Round(1e4*l.surprise(n.columns)) / 1e4,
@@ -148,7 +158,7 @@ func (r *Report) pickSummaries(ctx context.Context, t *encode.Table, d *dependen
 	var picked []plannedTable
 	picked, s.Exhaustive = planSummaries(ctx, d, f.of, l, o.Summaries, s.MaxRows)
 	for i, table := range picked {
-		columns := pick(t.Names, table.positions)
+		columns := names.At(t.Names, table.positions)
 		s.Tables = append(s.Tables, Summary{
 			Columns: columns,
 			Rows:    table.rows,
@@ -168,11 +178,11 @@ func summarySQL(table string, number int, columns []string) string {
 	}
 	var list, groupBy string
 	for _, name := range columns {
-		list += keyreport.SQLName(name) + ", "
+		list += names.SQL(name) + ", "
 	}
 	if list != "" {
 		groupBy = " GROUP BY " + strings.TrimSuffix(list, ", ")
 	}
 	return fmt.Sprintf("CREATE TABLE %s AS SELECT %sCOUNT(*) AS %s FROM %s%s;",
-		keyreport.SQLName(fmt.Sprintf("%s_summary_%d", keyreport.SQLStem(table), number)), list, keyreport.SQLName(counter), keyreport.SQLName(table), groupBy)
+		names.SQL(fmt.Sprintf("%s_summary_%d", names.SQLStem(table), number)), list, names.SQL(counter), names.SQL(table), groupBy)
 }

@@ -3,12 +3,12 @@ package profile
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -121,7 +121,7 @@ func seeds(n int) int {
 
 func analyze(t *testing.T, table *encode.Table, o Options) *Report {
 	o.Threads = 2
-	return Analyze(t.Context(), collective.Solo(), table, nil, o)
+	return examine(t.Context(), collective.Solo(), table, nil, o)
 }
 
 var talkNames = []string{"zip", "state", "gender", "year", "month"}
@@ -237,7 +237,7 @@ func TestReportIgnoresRanksAndThreads(t *testing.T) {
 					Assist(c, 2)
 					return nil
 				}
-				return Analyze(t.Context(), c, table, nil, Options{Budget: 400, Summaries: 2, MaxRows: 200, Threads: ranks}).WriteJSON(&text)
+				return json.NewEncoder(&text).Encode(examine(t.Context(), c, table, nil, Options{Budget: 400, Summaries: 2, MaxRows: 200, Threads: ranks}))
 			})
 			if err != nil {
 				t.Fatal(err)
@@ -270,7 +270,7 @@ func TestBudget(t *testing.T) {
 		for _, ofSize := range s.CountedBySize {
 			counted += ofSize
 		}
-		if counted != want || s.AllPairs != (want >= 190) || s.Exhausted || !strings.Contains(strings.Join(s.Sentences(), " "), "--budget") {
+		if counted != want || s.AllPairs != (want >= 190) || s.Exhausted {
 			t.Errorf("budget %d: %+v, want %d counted", budget, s, want)
 		}
 	}
@@ -293,7 +293,7 @@ func TestInterruptedWalkSaysSo(t *testing.T) {
 	n := independent(100, 40)
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	r := Analyze(ctx, collective.Solo(), n.table(n.names()), nil, Options{Budget: DefaultBudget, Summaries: 1, Progress: func(int, int) { stop() }})
+	r := examine(ctx, collective.Solo(), n.table(n.names()), nil, Options{Budget: DefaultBudget, Summaries: 1, Progress: func(int, int) { stop() }})
 	if r.Complete || r.Search.AllPairs || len(r.Pairs) != batchSize || r.Summaries.Exhaustive {
 		t.Errorf("complete %v, %d pairs, %+v", r.Complete, len(r.Pairs), r.Search)
 	}

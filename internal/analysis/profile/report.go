@@ -1,13 +1,6 @@
 package profile
 
-import (
-	"encoding/json"
-	"io"
-	"slices"
-
-	"hitucc/internal/output/keyreport"
-	"hitucc/internal/request"
-)
+import "hitucc/internal/analysis/keys"
 
 // What a JSON profile says about its own format.
 const (
@@ -39,37 +32,11 @@ type Report struct {
 	Pairs       []Combination `json:"pairs"`
 }
 
-// WriteJSON writes the whole report.
-func (r *Report) WriteJSON(w io.Writer) error {
-	valid := *r // JSON would make one value of all that are not UTF-8
-	valid.Columns = slices.Clone(r.Columns)
-	for i := range valid.Columns {
-		c := &valid.Columns[i]
-		c.Except, c.Commonest = keyreport.ValidText(c.Except), slices.Clone(c.Commonest)
-		for j := range c.Commonest {
-			c.Commonest[j].Text = keyreport.ValidText(c.Commonest[j].Text)
-		}
-	}
-	text, err := json.MarshalIndent(valid, "", "  ")
-	if err == nil {
-		_, err = io.WriteString(w, keyreport.PrintableJSON(string(text))+"\n")
-	}
-	return err
-}
-
 // Subject says what was examined, and how.
 type Subject struct {
-	ProgramVersion string            `json:"program_version"`
-	Inputs         []keyreport.Input `json:"inputs"`
-	Options        request.Request   `json:"options"`
+	keys.Record
 	// Rows is the number left by Options.DistinctRows.
 	Rows int `json:"rows"`
-}
-
-// SubjectOf describes a run over so many rows.
-func SubjectOf(s keyreport.Subject, rows int) Subject {
-	head := s.Head()
-	return Subject{ProgramVersion: head.ProgramVersion, Inputs: head.Inputs, Options: head.Options, Rows: rows}
 }
 
 // Column holds the facts about one column. All are exact.

@@ -19,8 +19,8 @@ import (
 	"math"
 	"slices"
 
+	"hitucc/internal/analysis/keys"
 	"hitucc/internal/core/keyset"
-	"hitucc/internal/job"
 )
 
 // Candidate is a key, with what speaks for and against it.
@@ -38,7 +38,7 @@ type Candidate struct {
 }
 
 // Top returns the best n of the outcome's keys, the best first.
-func Top(o *job.Outcome, n int) ([]Candidate, error) {
+func Top(o *keys.Outcome, n int) ([]Candidate, error) {
 	if o.Keys == nil || n <= 0 {
 		return nil, nil
 	}

@@ -1,7 +1,6 @@
 package recommend
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -13,26 +12,28 @@ import (
 
 	"hitucc/collective"
 	"hitucc/encode"
-	"hitucc/internal/job"
+	"hitucc/internal/analysis/keys"
+	"hitucc/internal/base/names"
 	"hitucc/internal/source"
 	"hitucc/internal/testing/brute"
 	"hitucc/rank"
 )
 
-func search(t *testing.T, table *encode.Table, choice encode.Choice, tolerance *job.Tolerance) *job.Outcome {
+func search(t *testing.T, table *encode.Table, choice encode.Choice, tolerance string) *keys.Outcome {
 	t.Helper()
-	o, err := rank.Find(t.Context(), collective.Solo(), job.Job{Tolerance: tolerance,
-		Load: func(context.Context) (*encode.Table, encode.Choice, error) { return table, choice, nil }})
+	r := keys.Request{
+		Tolerance: tolerance, DistinctRows: choice.DistinctRows, Nulls: choice.Nulls,
+		Columns: names.At(table.Names, choice.Use), Require: names.At(table.Names, choice.Require),
+	}
+	o, err := rank.Find(t.Context(), collective.Solo(), keys.Job{Source: &source.Loaded{Table: table}, Request: r})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if o.Keys != nil {
-		t.Cleanup(func() { _ = o.Keys.Close() })
-	}
+	t.Cleanup(o.Close)
 	return o
 }
 
-func top(t *testing.T, o *job.Outcome, n int) []Candidate {
+func top(t *testing.T, o *keys.Outcome, n int) []Candidate {
 	t.Helper()
 	best, err := Top(o, n)
 	if err != nil {
@@ -78,7 +79,7 @@ func TestPlantedKeyBeatsShorterAccidents(t *testing.T) {
 			r = rand.New(rand.NewPCG(seed, 1))
 			rows := planted(r, accident)
 			width := len(rows[0])
-			best := top(t, search(t, tableOf(rows, width), encode.Choice{}, nil), 100)
+			best := top(t, search(t, tableOf(rows, width), encode.Choice{}, ""), 100)
 			if !slices.Equal(best[0].Key, []int{width - 3, width - 2, width - 1}) || best[0].ByChance {
 				t.Errorf("%s, seed %d: the best is %+v", name, seed, best[0])
 			}
@@ -100,7 +101,7 @@ func TestIdentifierBeatsPlantedKey(t *testing.T) {
 		"hourly":      func() string { return time.Unix(int64(next)*3600, 0).UTC().Format(time.RFC3339) },
 	} {
 		rows := planted(r, func() []string { next++; return []string{id()} })
-		if best := top(t, search(t, tableOf(rows, 4), encode.Choice{}, nil), 1)[0]; !slices.Equal(best.Key, []int{0}) || best.ByChance {
+		if best := top(t, search(t, tableOf(rows, 4), encode.Choice{}, ""), 1)[0]; !slices.Equal(best.Key, []int{0}) || best.ByChance {
 			t.Errorf("%s: the best is %+v", name, best)
 		}
 	}
@@ -113,7 +114,7 @@ func TestReasons(t *testing.T) {
 	}
 	rows[0][0] = ""
 	var got []string
-	for _, c := range top(t, search(t, tableOf(rows, 5), encode.Choice{}, nil), 9) {
+	for _, c := range top(t, search(t, tableOf(rows, 5), encode.Choice{}, ""), 9) {
 		got = append(got, strings.Join(c.Reasons, "; "))
 	}
 	want := []string{
@@ -145,7 +146,7 @@ func TestTopIsTheHeadOfTheWholeRanking(t *testing.T) {
 	for seed := range uint64(60) {
 		r := rand.New(rand.NewPCG(seed, 3))
 		choice := encode.Choice{DistinctRows: true, Nulls: []encode.NullRule{encode.NullsEqual, encode.NullsDistinct}[r.IntN(2)]}
-		o := search(t, tableOf(brute.Table(r, 1+r.IntN(80), 12), 12), choice, []*job.Tolerance{nil, {Count: 2}}[r.IntN(2)])
+		o := search(t, tableOf(brute.Table(r, 1+r.IntN(80), 12), 12), choice, []string{"", "2"}[r.IntN(2)])
 		all := top(t, o, math.MaxInt)
 		if int64(len(all)) != o.Tally.Total().Int64() {
 			t.Fatalf("seed %d: ranked %d of %v keys", seed, len(all), o.Tally.Total())
@@ -178,7 +179,7 @@ func TestRealTables(t *testing.T) {
 				t.Fatal(err)
 			}
 			var key []string
-			for _, position := range top(t, search(t, loaded.Table, encode.Choice{}, nil), 1)[0].Key {
+			for _, position := range top(t, search(t, loaded.Table, encode.Choice{}, ""), 1)[0].Key {
 				key = append(key, loaded.Table.Names[position])
 			}
 			if !isRight(strings.Join(key, ",")) {

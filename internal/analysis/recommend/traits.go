@@ -2,7 +2,7 @@ package recommend
 
 import (
 	"hitucc/encode"
-	"hitucc/internal/job"
+	"hitucc/internal/analysis/keys"
 )
 
 // traits describes the columns of the table as it was searched, each on first use.
@@ -23,7 +23,7 @@ type column struct {
 	agreement float64
 }
 
-func newTraits(o *job.Outcome) *traits {
+func newTraits(o *keys.Outcome) *traits {
 	rows := o.Folded.Rows
 	return &traits{table: o.Table, kept: o.Folded.Kept, rule: o.Choice.Nulls, rows: rows,
 		pairs: float64(pairsOf(rows)), columns: make([]*column, len(o.Table.Names))}

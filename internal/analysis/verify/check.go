@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
@@ -73,7 +75,7 @@ func Verdict(findings []Finding) error {
 	if broken == 0 {
 		return nil
 	}
-	return fault.With(fault.Violated, fmt.Errorf("%d of %s failed", broken, count(len(findings), "check")))
+	return fault.With(fault.Violated, fmt.Errorf("%d of %s failed", broken, english.Plural(len(findings), "check", "")))
 }
 
 type checker struct {

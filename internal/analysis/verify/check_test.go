@@ -100,8 +100,8 @@ func TestCheckAgainstBruteForce(t *testing.T) {
 			if f.Holds() && !n.minimal(f.Enough, dependents) {
 				t.Fatalf("seed %d, %v: %v is not minimal", seed, rules[i], f.Enough)
 			}
-			all, shown := largest(f.Groups, f.Groups.Len()), r.IntN(3)
-			if !slices.IsSortedFunc(all, largerFirst) || !slices.EqualFunc(largest(f.Groups, shown), all[:min(shown, len(all))], slices.Equal) {
+			all, shown := f.Largest(f.Groups.Len()), r.IntN(3)
+			if !slices.IsSortedFunc(all, largerFirst) || !slices.EqualFunc(f.Largest(shown), all[:min(shown, len(all))], slices.Equal) {
 				t.Fatalf("seed %d: the %d largest groups are not the first of %v", seed, shown, all)
 			}
 			outcomes[fmt.Sprint(i, n.nulls, f.Holds(), f.Minimal())]++
@@ -120,22 +120,9 @@ func TestParseDependency(t *testing.T) {
 		"->c":           `[] ["c"]`,
 		"a->":           "", "a-": "", "a->b->c": "", `"a->b`: "",
 	} {
-		rule, err := parseDependency(text)
+		rule, err := ParseDependency(text)
 		if got := fmt.Sprintf("%q %q", rule.Columns, rule.Dependents); (err != nil) != (want == "") || err == nil && got != want {
 			t.Errorf("%s gives %s, %v; want %s", text, got, err, want)
-		}
-	}
-}
-
-func TestInert(t *testing.T) {
-	for _, formula := range []string{"=1+1", "+49 30", "-2+3", "-", "@SUM(A1)", " =1", "\t1", "\r1", "\n=1", "＝1", "-1.2.3", "-Inf"} {
-		if got := Inert(formula); got != "'"+formula {
-			t.Errorf("%q became %q", formula, got)
-		}
-	}
-	for _, text := range []string{"", "a=1", "-7", "-0.25", "12", " x"} {
-		if got := Inert(text); got != text {
-			t.Errorf("%q became %q", text, got)
 		}
 	}
 }

@@ -1,5 +1,5 @@
 // Package verify checks given keys and functional dependencies against a table,
-// and shows the rows that break them. docs/verify.md describes the command.
+// and finds the rows that break them. docs/verify.md describes the command.
 package verify
 
 import (
@@ -7,10 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
-
 	"hitucc/internal/base/names"
-	"hitucc/internal/command"
 )
 
 // Rule is a key, or a functional dependency if it has Dependents. Columns are
@@ -20,21 +17,8 @@ type Rule struct {
 	Dependents []string
 }
 
-// Flags returns --key and --fd, which append to rules: first all keys, then all dependencies.
-func Flags(rules *[]Rule) []cli.Flag {
-	flag := func(name, usage string, parse func(string) (Rule, error)) cli.Flag {
-		return command.Repeated(name, usage, func(text string) error {
-			rule, err := parse(text)
-			*rules = append(*rules, rule)
-			return err
-		})
-	}
-	return command.Section("Checking",
-		flag("key", "check that no two rows agree in the columns of `LIST`; repeatable", parseKey),
-		flag("fd", "check the functional dependency `'LIST->LIST'`; repeatable", parseDependency))
-}
-
-func parseKey(text string) (Rule, error) {
+// ParseKey reads a list of columns.
+func ParseKey(text string) (Rule, error) {
 	columns, err := names.List(text)
 	if err == nil && len(columns) == 0 {
 		err = errors.New("name at least one column")
@@ -42,7 +26,8 @@ func parseKey(text string) (Rule, error) {
 	return Rule{Columns: columns}, err
 }
 
-func parseDependency(text string) (rule Rule, err error) {
+// ParseDependency reads two lists of columns with an arrow between them.
+func ParseDependency(text string) (rule Rule, err error) {
 	const arrow = "->"
 	var arrows []int
 	for i, quoted := 0, false; i < len(text); i++ {

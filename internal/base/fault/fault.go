@@ -36,8 +36,11 @@ func (e *Error) Is(target error) bool { return target == ErrInput && e.Status ==
 // Stopped returns an error with status Incomplete that matches the error and the
 // cause of a context that has ended.
 func Stopped(ctx context.Context, text string) error {
-	return With(Incomplete, fmt.Errorf("%s%.0w%.0w", text, ctx.Err(), context.Cause(ctx))) // wraps them unseen
+	return With(Incomplete, Mark(ctx.Err(), Mark(context.Cause(ctx), errors.New(text))))
 }
+
+// Mark returns an error that reads as err does, and also matches kind.
+func Mark(kind, err error) error { return fmt.Errorf("%w%.0w", err, kind) }
 
 // With gives an error an exit status. It returns nil for nil.
 func With(status int, err error) error {

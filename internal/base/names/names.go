@@ -44,6 +44,24 @@ func Distinct(raw []string) []string {
 	return distinct
 }
 
+// At returns the names at the positions.
+func At(all []string, positions []int) []string {
+	chosen := make([]string, len(positions))
+	for i, position := range positions {
+		chosen[i] = all[position]
+	}
+	return chosen
+}
+
+// Map returns each name as spell writes it.
+func Map(all []string, spell func(name string) string) []string {
+	spelt := make([]string, len(all))
+	for i, name := range all {
+		spelt[i] = spell(name)
+	}
+	return spelt
+}
+
 // List splits one CSV record of names. The empty record has none.
 func List(record string) ([]string, error) {
 	reader := csv.NewReader(strings.NewReader(record))

@@ -36,15 +36,13 @@ func steers(r rune) bool {
 // Record returns names as one printable CSV record, without a line end. List
 // and Resolve read it back.
 func Record(names []string) string {
-	fields := make([]string, len(names))
-	for i, name := range names {
+	return strings.Join(Map(names, func(name string) string {
 		field := Printable(name)
 		if field == "" || strings.ContainsAny(field, `,"`) || strings.TrimSpace(field) != field {
-			field = `"` + strings.ReplaceAll(field, `"`, `""`) + `"`
+			return SQL(field) // CSV quotes as SQL does
 		}
-		fields[i] = field
-	}
-	return strings.Join(fields, ",")
+		return field
+	}), ",")
 }
 
 // Quote returns printable text in quotes, cut short if long, for a message.
@@ -59,12 +57,25 @@ func Quote(text string) string {
 // Brief lists the first few names in quotes, for a message.
 func Brief(names []string) string {
 	const most = 12
-	quoted := make([]string, min(len(names), most))
-	for i := range quoted {
-		quoted[i] = Quote(names[i])
-	}
+	quoted := Map(names[:min(len(names), most)], Quote)
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-most)
 	}
 	return strings.Join(quoted, ", ")
 }
+
+// Valid keeps texts apart that are not UTF-8, which JSON cannot hold. Resolve
+// accepts this form of a name.
+func Valid(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	return Printable(text)
+}
+
+// SQL quotes an identifier.
+func SQL(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+// SQLStem returns the start of a table's name, for naming things after it.
+// PostgreSQL cuts names at 63 bytes, which must not cut off what follows.
+func SQLStem(table string) string { return strings.ToValidUTF8(table[:min(len(table), 40)], "") }

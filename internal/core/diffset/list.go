@@ -188,7 +188,7 @@ func AppendColumns(dst []int, set []uint64) []int {
 
 // Known is what an earlier search found out about a table. The zero value is nothing.
 type Known struct {
-	// Sets are true difference sets over the positions of the input, with rows of the table.
+	// Sets are true difference sets, each with its pair of rows.
 	Sets *List
 	// Rows says that Sets covers every pair among the first so many rows.
 	Rows int

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"hitucc/internal/core/codes"
+	"hitucc/internal/core/diffset"
 )
 
 // Groups are the sets of two or more rows that agree in some columns. A row
@@ -74,6 +75,17 @@ func (g *Groups) Pairs() int64 {
 		start = end
 	}
 	return pairs
+}
+
+// FirstPair returns the first row that repeats another, after that other.
+func (g *Groups) FirstPair() diffset.Pair {
+	first := diffset.Pair(g.Group(0))
+	for i := range g.Len() {
+		if group := g.Group(i); group[1] < first[1] {
+			first = diffset.Pair(group)
+		}
+	}
+	return first
 }
 
 // Firsts returns for each row the first row that agrees with it.

@@ -28,6 +28,12 @@ const (
 	fileName = "checkpoint"
 )
 
+// The errors that another directory would mend.
+var (
+	ErrDirectory = errors.New("cannot make the checkpoint directory")
+	ErrForeign   = errors.New("the checkpoint is of another search")
+)
+
 // State is all but the keys of a run in which no task is in flight. It does not
 // depend on the number of ranks. Gob matches fields by name, so none may be
 // renamed or change its meaning within a version.
@@ -64,10 +70,13 @@ type State struct {
 func Path(dir string) string { return filepath.Join(dir, fileName) }
 
 // Prepare makes the directory, clears it of unfinished saves, and finds out now
-// if saving there would fail.
+// if saving there would fail. An empty name means no checkpoints.
 func Prepare(dir string) error {
+	if dir == "" {
+		return nil
+	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return fault.Inputf("cannot make the checkpoint directory: %w; give --checkpoint one that you may write to", err)
+		return fault.Inputf("%w: %w", ErrDirectory, err)
 	}
 	outfile.Sweep(Path(dir))
 	return outfile.Check(Path(dir))

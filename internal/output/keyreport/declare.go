@@ -14,6 +14,7 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
+	"hitucc/internal/base/option"
 )
 
 const incompleteMark = "INCOMPLETE: the run was stopped early. These keys hold, but there may be more.\n"
@@ -25,14 +26,14 @@ func sqlFormat(s Subject) (format, error) {
 	for _, name := range append(s.namesInUse(), table) {
 		// SQL has no portable escape for a control character.
 		if strings.Contains(name, "\x00") {
-			return format{}, fault.Inputf("the name %s holds a NUL, which SQL cannot; rename it or use --exclude", names.Quote(name))
+			return format{}, fault.Inputf("the name %s holds a NUL, which SQL cannot; rename it or use %s", names.Quote(name), option.Exclude)
 		}
 		if s.ToTerminal && names.Printable(name) != name {
-			return format{}, fault.Inputf("the name %s holds a control character, which SQL cannot escape; write to a file with -o, or use --exclude", names.Quote(name))
+			return format{}, fault.Inputf("the name %s holds a control character, which SQL cannot escape; write to a file with %s, or use %s", names.Quote(name), option.Output, option.Exclude)
 		}
 	}
-	identifiers := spelt(s.Table.Names, SQLName)
-	start, on := "CREATE UNIQUE INDEX "+strings.TrimSuffix(SQLName(SQLStem(table)+"_key_"), `"`), `" ON `+SQLName(table)+" ("
+	identifiers := names.Map(s.Table.Names, names.SQL)
+	start, on := "CREATE UNIQUE INDEX "+strings.TrimSuffix(names.SQL(names.SQLStem(table)+"_key_"), `"`), `" ON `+names.SQL(table)+" ("
 	statement := func(dst []byte, e entry) []byte {
 		dst = append(strconv.AppendInt(append(dst, start...), int64(e.number), 10), on...)
 		return append(appendJoined(dst, identifiers, e.key, ", "), ");"...)
@@ -56,27 +57,20 @@ func sqlFormat(s Subject) (format, error) {
 	}, nil
 }
 
-// SQLName quotes an identifier.
-func SQLName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
-
-// SQLStem returns the start of a table's name, for naming things after it.
-// PostgreSQL cuts names at 63 bytes, which must not cut off what follows.
-func SQLStem(table string) string { return strings.ToValidUTF8(table[:min(len(table), 40)], "") }
-
 func dbtFormat(s Subject) (format, error) {
 	// dbt renders its YAML as Jinja, runs arguments that look like calls, and
 	// quotes identifiers without escaping them.
 	code := regexp.MustCompile("[\"`\\\\]|\\{[{%#]|^\\s*(env_var|ref|var|source|doc)\\s*\\(")
 	table := s.NameOfTable()
 	if code.MatchString(table) {
-		return format{}, fault.Inputf("dbt would read the table name %s as code; give another with --table-name", names.Quote(table))
+		return format{}, fault.Inputf("dbt would read the table name %s as code; give another with %s", names.Quote(table), option.TableName)
 	}
 	for _, name := range s.namesInUse() {
-		if code.MatchString(ValidText(name)) {
-			return format{}, fault.Inputf("dbt would read the column name %s as code; rename it or use --exclude", names.Quote(name))
+		if code.MatchString(names.Valid(name)) {
+			return format{}, fault.Inputf("dbt would read the column name %s as code; rename it or use %s", names.Quote(name), option.Exclude)
 		}
 	}
-	quoted := spelt(s.Table.Names, jsonName) // a JSON string is a YAML string
+	quoted := names.Map(s.Table.Names, jsonName) // a JSON string is a YAML string
 	return format{
 		head:     s.caveat("# ", true) + "version: 2\nmodels:\n  - name: " + jsonName(table) + "\n",
 		numbered: true,
@@ -126,17 +120,8 @@ func (s Subject) NameOfTable() string {
 
 // namesInUse returns the names of the columns that a key may hold.
 func (s Subject) namesInUse() []string {
-	// A request whose columns cannot be found never gets as far as keys.
-	if choice, err := s.Request.Choice(s.Table.Names); err == nil && choice.Use != nil {
-		return namesAt(s.Table.Names, choice.Use)
+	if s.Choice.Use != nil {
+		return names.At(s.Table.Names, s.Choice.Use)
 	}
 	return slices.Clone(s.Table.Names)
-}
-
-func namesAt(all []string, positions []int) []string {
-	chosen := make([]string, len(positions))
-	for i, position := range positions {
-		chosen[i] = all[position]
-	}
-	return chosen
 }

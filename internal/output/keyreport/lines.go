@@ -6,14 +6,14 @@ import (
 	"strconv"
 	"strings"
 
+	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/names"
-	"hitucc/internal/job"
 )
 
 // textFormat puts a tab before what it says about a key. No name can be
 // mistaken for that, as the tabs in names are escaped.
 func textFormat(s Subject) format {
-	fields := spelt(s.Table.Names, func(name string) string { return names.Record([]string{name}) })
+	fields := names.Map(s.Table.Names, func(name string) string { return names.Record([]string{name}) })
 	return format{key: func(dst []byte, e entry) []byte {
 		dst = appendJoined(dst, fields, e.key, ",")
 		if e.candidate != nil {
@@ -40,7 +40,7 @@ func indexesFormat() format {
 }
 
 func jsonlFormat(s Subject) format {
-	quoted := spelt(s.Table.Names, jsonName)
+	quoted := names.Map(s.Table.Names, jsonName)
 	return format{
 		key: func(dst []byte, e entry) []byte {
 			dst = append(appendJoined(append(dst, `{"key":[`...), quoted, e.key, ","), ']')
@@ -48,7 +48,7 @@ func jsonlFormat(s Subject) format {
 				dst = strconv.AppendInt(append(dst, `,"rows_to_remove":`...), int64(e.excess), 10)
 			}
 			if e.candidate != nil {
-				dst = append(append(dst, ','), members(verdictOf(e.candidate), "")...)
+				dst = append(append(dst, ','), members(verdictOf(e.candidate), false)...)
 			}
 			return append(dst, "}\n"...)
 		},
@@ -58,7 +58,7 @@ func jsonlFormat(s Subject) format {
 
 func metanomeFormat(s Subject) format {
 	table := jsonName(cmp.Or(s.TableName, s.fileName()))
-	identifiers := spelt(s.Table.Names, func(name string) string {
+	identifiers := names.Map(s.Table.Names, func(name string) string {
 		return `{"tableIdentifier":` + table + `,"columnIdentifier":` + jsonName(name) + `}`
 	})
 	return format{key: func(dst []byte, e entry) []byte {
@@ -67,8 +67,8 @@ func metanomeFormat(s Subject) format {
 	}}
 }
 
-func ifIncomplete(mark string) func(*job.Outcome) string {
-	return func(o *job.Outcome) string {
+func ifIncomplete(mark string) func(*keys.Outcome) string {
+	return func(o *keys.Outcome) string {
 		if o.Complete {
 			return ""
 		}
@@ -76,10 +76,10 @@ func ifIncomplete(mark string) func(*job.Outcome) string {
 	}
 }
 
-// fileName returns the first source's name, without its directory.
+// fileName returns the first file's name, without its directory.
 func (s Subject) fileName() string {
-	if len(s.Sources) == 0 || s.Sources[0].Path == "-" {
+	if len(s.Files) == 0 || s.Files[0].Path == "-" {
 		return "stdin"
 	}
-	return filepath.Base(s.Sources[0].Path)
+	return filepath.Base(s.Files[0].Path)
 }

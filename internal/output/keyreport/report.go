@@ -1,20 +1,15 @@
-// Package keyreport writes the keys of a run in each format, and the summary for
-// people. No format holds the whole list in memory, and the bytes of a complete,
-// ordered result depend on the input and the request alone.
+// Package keyreport writes the keys of a run in each format. No format holds the
+// whole list in memory, and the bytes of a complete, ordered result depend on the
+// input and the request alone.
 package keyreport
 
 import (
 	"io"
-	"math/big"
 
-	"hitucc/encode"
+	"hitucc/internal/analysis/keys"
 	"hitucc/internal/analysis/recommend"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
-	"hitucc/internal/core/keyset"
-	"hitucc/internal/job"
-	"hitucc/internal/request"
-	"hitucc/internal/source"
 )
 
 // The formats. Scripts depend on their names and their bytes.
@@ -31,14 +26,11 @@ const (
 // Formats lists the formats, the default first.
 func Formats() []string { return []string{Text, Indexes, JSON, JSONL, SQL, DBT, Metanome} }
 
-// Subject is what is known of a run once its table is read.
+// Subject is what a result is written about.
 type Subject struct {
-	Version   string // the program's
-	Request   request.Request
-	Sources   []source.File
-	RowFormat string
-	Table     *encode.Table
-	// TableName is for the formats that name the table. Empty means the first source's name.
+	*keys.Subject
+	Version string // the program's
+	// TableName is for the formats that name the table. Empty means the first file's name.
 	TableName string
 	// ToTerminal says that the output may be shown as it is.
 	ToTerminal bool
@@ -63,7 +55,7 @@ type format struct {
 	numbered bool
 	// lead is the length of a separator that starts each entry, and that the first must lose.
 	lead int
-	tail func(o *job.Outcome) string
+	tail func(o *keys.Outcome) string
 }
 
 // Writer writes one result.
@@ -107,10 +99,10 @@ func NewWriter(name string, s Subject) (*Writer, error) {
 	return &Writer{format: f, name: name, subject: s, body: &body{head: f.head, skip: f.lead}}, nil
 }
 
-// Stream writes exact keys ahead of the outcome, as job.Job.Stream delivers them.
-func (w *Writer) Stream(out io.Writer, keys [][]int) error {
+// Stream writes exact keys ahead of the outcome, as keys.Hooks.Stream delivers them.
+func (w *Writer) Stream(out io.Writer, found [][]int) error {
 	w.body.out = out
-	for _, key := range keys {
+	for _, key := range found {
 		if err := w.add(entry{key: key, excess: exact}); err != nil {
 			return err
 		}
@@ -120,7 +112,7 @@ func (w *Writer) Stream(out io.Writer, keys [][]int) error {
 
 // Finish writes the outcome's keys, or its best ones if the request says so,
 // and ends the result.
-func (w *Writer) Finish(out io.Writer, o *job.Outcome) error {
+func (w *Writer) Finish(out io.Writer, o *keys.Outcome) error {
 	w.body.out = out
 	if err := w.writeKeys(o); err != nil {
 		return err
@@ -135,7 +127,7 @@ func (w *Writer) Finish(out io.Writer, o *job.Outcome) error {
 	return w.body.end(tail)
 }
 
-func (w *Writer) writeKeys(o *job.Outcome) error {
+func (w *Writer) writeKeys(o *keys.Outcome) error {
 	near := w.subject.Request.Tolerance != "" && w.name != Indexes && w.name != Metanome
 	switch {
 	case o.Keys == nil:
@@ -152,7 +144,7 @@ func (w *Writer) writeKeys(o *job.Outcome) error {
 	return o.Keys.Write(w.body, func(dst []byte, key []int) []byte { return w.key(dst, entry{key: key, excess: exact}) })
 }
 
-func (w *Writer) writeBest(o *job.Outcome, near bool) error {
+func (w *Writer) writeBest(o *keys.Outcome, near bool) error {
 	best, err := recommend.Top(o, w.subject.Request.Top)
 	for i := 0; i < len(best) && err == nil; i++ {
 		e := entry{key: best[i].Key, excess: exact, candidate: &best[i]}
@@ -164,12 +156,12 @@ func (w *Writer) writeBest(o *job.Outcome, near bool) error {
 	return err
 }
 
-func (w *Writer) writeInTurn(o *job.Outcome, near bool) error {
+func (w *Writer) writeInTurn(o *keys.Outcome, near bool) error {
 	var failed error
 	err := o.Keys.Each(func(key []int) bool {
 		e := entry{key: key, excess: exact}
 		if near {
-			e.excess = excessOf(o, key)
+			e.excess = o.Excess(key)
 		}
 		if w.Progress != nil && w.written%256 == 0 {
 			w.Progress(float64(w.written))
@@ -196,32 +188,6 @@ func (w *Writer) flush() error {
 	_, err := w.body.Write(w.buffer)
 	w.buffer = w.buffer[:0]
 	return err
-}
-
-func excessOf(o *job.Outcome, key []int) int {
-	if o.Excess == nil {
-		return 0
-	}
-	return o.Excess(key)
-}
-
-// Count returns the number of keys that an outcome lists under a limit, of
-// which 0 means none.
-func Count(tally *keyset.Tally, limit int) *big.Int {
-	total := tally.Total()
-	if bound := big.NewInt(int64(limit)); limit > 0 && total.Cmp(bound) > 0 {
-		return bound
-	}
-	return total
-}
-
-// spelt returns each column's name as spell writes it, so that a key costs only copies.
-func spelt(all []string, spell func(name string) string) []string {
-	spellings := make([]string, len(all))
-	for position, name := range all {
-		spellings[position] = spell(name)
-	}
-	return spellings
 }
 
 func appendJoined(dst []byte, spellings []string, key []int, separator string) []byte {

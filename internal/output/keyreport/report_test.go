@@ -2,9 +2,7 @@ package keyreport
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -19,9 +17,10 @@ import (
 
 	"hitucc/collective"
 	"hitucc/encode"
+	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
-	"hitucc/internal/request"
+	"hitucc/internal/engine"
 	"hitucc/internal/source"
 	"hitucc/internal/testing/brute"
 	"hitucc/rank"
@@ -30,31 +29,25 @@ import (
 var awkward = []string{"plain", "a,b", "x'); DROP TABLE t; --", "two\nlines", "\x1b[2J", " order ", "größe\u202e\u009b", "#: [no]", "tab\tbed", "null"}
 
 // write runs a request on rows, and streams if it is unsorted.
-func write(t *testing.T, format string, r request.Request, header []string, rows [][]string, threads int) string {
+func write(t *testing.T, format string, r keys.Request, header []string, rows [][]string, threads int) string {
 	t.Helper()
-	table := encode.FromRecords(header, rows)
-	j, err := r.Job(func(context.Context, source.Reading) (*source.Loaded, error) {
-		return &source.Loaded{Table: table}, nil
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	w, err := NewWriter(format, Subject{Request: r, Table: table, Sources: []source.File{{Path: "dir/t.csv.gz"}}})
-	if err != nil {
-		t.Fatal(err)
-	}
 	var out bytes.Buffer
-	if j.Threads = threads; r.Unsorted {
-		j.Stream = func(keys [][]int) error { return w.Stream(&out, keys) }
+	var w *Writer
+	j := keys.Job{Request: r, Tuning: engine.Tuning{Threads: threads},
+		Source: &source.Loaded{Table: encode.FromRecords(header, rows), Files: []source.File{{Path: "dir/t.csv.gz"}}}}
+	j.Hooks.Loaded = func(s *keys.Subject) (err error) {
+		w, err = NewWriter(format, Subject{Subject: s})
+		return err
+	}
+	if r.Unsorted {
+		j.Hooks.Stream = func(found [][]int) error { return w.Stream(&out, found) }
 	}
 	o, err := rank.Find(t.Context(), collective.Solo(), j)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err = w.Finish(&out, o); o.Keys != nil {
-		err = errors.Join(err, o.Keys.Close())
-	}
-	if err != nil {
+	defer o.Close()
+	if err := w.Finish(&out, o); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -136,7 +129,7 @@ func TestEveryFormatReadsBackAsTheKeys(t *testing.T) {
 	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 4))
 		rows := brute.Table(random, 5+random.IntN(30), len(awkward))
-		var r request.Request
+		var r keys.Request
 		var options brute.Options
 		switch seed % 4 {
 		case 1:
@@ -180,13 +173,13 @@ func TestSQLiteAcceptsAndEnforcesTheKeys(t *testing.T) {
 	header := append(slices.Clone(awkward), `say "when"`)
 	for seed := range uint64(8) {
 		rows := brute.Table(rand.New(rand.NewPCG(seed, 5)), 12, len(header))
-		r, options := request.Request{}, brute.Options{}
+		r, options := keys.Request{}, brute.Options{}
 		if seed%2 == 1 {
 			r.Tolerance, options.Tolerance = "1", 1
 		}
-		script := "CREATE TABLE t (" + strings.Join(spelt(header, SQLName), ", ") + ");\n"
+		script := "CREATE TABLE t (" + strings.Join(names.Map(header, names.SQL), ", ") + ");\n"
 		for _, row := range rows {
-			script += "INSERT INTO t VALUES ('" + strings.Join(spelt(row, strings.NewReplacer("'", "''").Replace), "', '") + "');\n"
+			script += "INSERT INTO t VALUES ('" + strings.Join(names.Map(row, strings.NewReplacer("'", "''").Replace), "', '") + "');\n"
 		}
 		script += write(t, SQL, r, header, rows, 2) + `
 			SELECT (SELECT group_concat(cid, ' ') FROM pragma_index_info(m.name))
@@ -210,11 +203,11 @@ func TestNamesThatWouldBecomeCodeAreRefused(t *testing.T) {
 	for _, c := range []struct{ format, name string }{
 		{DBT, "{{ env_var('HOME') }}"}, {DBT, "{% if %}"}, {DBT, `a" or "b`}, {DBT, "a`b"}, {DBT, "ref('x')"}, {SQL, "a\x00"}, {SQL, "\x1b[2J"},
 	} {
-		s := Subject{Table: encode.FromRecords([]string{"id", c.name}, nil), ToTerminal: true}
+		s := Subject{Subject: &keys.Subject{Loaded: source.Loaded{Table: encode.FromRecords([]string{"id", c.name}, nil)}}, ToTerminal: true}
 		if _, err := NewWriter(c.format, s); fault.Status(err) != fault.BadInput {
 			t.Errorf("%s took %q: %v", c.format, c.name, err)
 		}
-		s.Request.Exclude = []string{"1"}
+		s.Choice.Use = []int{0}
 		if _, err := NewWriter(c.format, s); err != nil {
 			t.Errorf("%s refused the excluded %q: %v", c.format, c.name, err)
 		}
@@ -233,7 +226,7 @@ func TestVersion1StaysReadable(t *testing.T) {
 	if err := decoder.Decode(&d); err != nil {
 		t.Fatal(err)
 	}
-	want := request.Request{
+	want := keys.Request{
 		Input:        source.Options{Delimiter: ',', Nulls: []string{"NA"}, Trim: true},
 		DistinctRows: true, Exclude: []string{"currency"}, Nulls: encode.NullsDistinct, Require: []string{"order_id"},
 		Tolerance: "2%", MaxSize: 3, Limit: 10, Top: 2,

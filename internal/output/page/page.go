@@ -15,10 +15,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
+	"hitucc/internal/analysis/keys"
 	"hitucc/internal/analysis/profile"
 	"hitucc/internal/base/names"
-	"hitucc/internal/job"
-	"hitucc/internal/output/keyreport"
+	"hitucc/internal/base/option"
+	"hitucc/internal/output/profilereport"
 )
 
 var (
@@ -66,35 +69,39 @@ func Profile(w io.Writer, r *profile.Report) error {
 	})
 }
 
-// Keys writes the page of a search for keys.
-func Keys(w io.Writer, s keyreport.Subject, o *job.Outcome) error {
-	keys, err := profile.DigestKeys(s, o)
+// Keys writes the page of a search for keys, by the given release.
+func Keys(w io.Writer, o *keys.Outcome, version string) error {
+	digest, err := profile.DigestKeys(o)
 	if err != nil {
 		return err
 	}
-	width := len(o.Choice.Use)
-	if o.Choice.Use == nil {
-		width = len(o.Table.Columns)
-	}
-	return write(w, view{Subject: profile.SubjectOf(s, o.Folded.Rows), Complete: o.Complete, Width: width, Keys: keys})
+	return write(w, view{Subject: profile.Subject{Record: o.Record(version), Rows: o.Folded.Rows}, Complete: o.Complete, Width: o.Width(), Keys: digest})
 }
 
 func write(w io.Writer, v view) error {
 	digest := sha256.Sum256([]byte(script))
 	t, err := template.New("page.html").Funcs(template.FuncMap{
-		"style":         func() template.CSS { return template.CSS(style) },
-		"script":        func() template.JS { return template.JS(script) },
-		"scriptHash":    func() string { return base64.StdEncoding.EncodeToString(digest[:]) },
-		"text":          names.Printable,
-		"base":          filepath.Base,
-		"number":        profile.Number,
-		"counted":       keyreport.Plural,
-		"percent":       profile.Percent,
-		"settings":      settings,
-		"largest":       slices.Max[[]int],
-		"share":         func(part, whole int) float64 { return float64(1000*part/max(whole, 1)) / 10 },
-		"hundredths":    func(x float64) int { return int(100 * x) },
-		"standardError": func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) },
+		"style":          func() template.CSS { return template.CSS(style) },
+		"script":         func() template.JS { return template.JS(script) },
+		"scriptHash":     func() string { return base64.StdEncoding.EncodeToString(digest[:]) },
+		"text":           names.Printable,
+		"base":           filepath.Base,
+		"number":         profilereport.Number,
+		"counted":        func(n int, noun string) string { return english.Plural(n, noun, "") },
+		"percent":        profilereport.Percent,
+		"title":          profilereport.Title,
+		"aboutKeys":      profilereport.AboutKeys,
+		"aboutSearch":    profilereport.AboutSearch,
+		"aboutSummaries": profilereport.AboutSummaries,
+		"notes":          profilereport.Notes,
+		"kind":           profilereport.Kind,
+		"benefit":        profilereport.Benefit,
+		"option":         option.Name.String,
+		"settings":       settings,
+		"largest":        slices.Max[[]int],
+		"share":          func(part, whole int) float64 { return float64(1000*part/max(whole, 1)) / 10 },
+		"hundredths":     func(x float64) int { return int(100 * x) },
+		"standardError":  func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) },
 	}).ParseFS(templates, "templates/*.html")
 	if err != nil {
 		return err

@@ -3,10 +3,11 @@ package page
 import (
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"hitucc/encode"
+	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/names"
-	"hitucc/internal/output/keyreport"
-	"hitucc/internal/request"
 )
 
 // A setting is one line of how the page was computed.
@@ -19,7 +20,7 @@ var nullRules = map[encode.NullRule]string{
 }
 
 // settings puts into words the options that a reader must know to trust the figures.
-func settings(r request.Request) []setting {
+func settings(r keys.Request) []setting {
 	var lines []setting
 	add := func(given bool, name, value string) {
 		if given {
@@ -49,7 +50,7 @@ func settings(r request.Request) []setting {
 	add(len(r.Exclude) > 0, "Without the columns", names.Record(r.Exclude))
 	add(len(r.Require) > 0, "Every key must hold", names.Record(r.Require))
 	add(r.Tolerance != "", "Near-keys", "unique once at most "+r.Tolerance+" of the rows are removed")
-	add(r.MaxSize > 0, "Largest key", keyreport.Plural(r.MaxSize, "column"))
-	add(r.Limit > 0, "Limit", "the first "+keyreport.Plural(r.Limit, "key")+", smallest first")
+	add(r.MaxSize > 0, "Largest key", english.Plural(r.MaxSize, "column", ""))
+	add(r.Limit > 0, "Limit", "the first "+english.Plural(r.Limit, "key", "")+", smallest first")
 	return lines
 }

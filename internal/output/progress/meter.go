@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"hitucc/internal/job"
+	"hitucc/internal/engine"
 )
 
 const (
@@ -50,8 +50,8 @@ func NewLog(out io.Writer) *Meter {
 }
 
 // Update records how far the run has come. It is cheap: drawing has its own
-// pace. A phase other than those of package job is shown under its own name.
-func (m *Meter) Update(p job.Progress) {
+// pace. A phase other than those of package engine is shown under its own name.
+func (m *Meter) Update(p engine.Progress) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.muted {

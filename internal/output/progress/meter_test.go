@@ -6,13 +6,13 @@ import (
 	"testing/synctest"
 	"time"
 
-	"hitucc/internal/job"
+	"hitucc/internal/engine"
 )
 
 // compare reports 100 of 100,000 row pairs each tenth of a second.
 func compare(m *Meter, from float64, d time.Duration) {
 	for start := time.Now(); time.Since(start) < d; from += 100 {
-		m.Update(job.Progress{Phase: job.PhaseSets, Done: from, Total: 100_000})
+		m.Update(engine.Progress{Phase: engine.PhaseSets, Done: from, Total: 100_000})
 		time.Sleep(100 * time.Millisecond)
 	}
 }
@@ -52,7 +52,7 @@ func TestBarHasRateAndTimeLeft(t *testing.T) {
 
 func TestBarFitsAnyWidth(t *testing.T) {
 	now := time.Now()
-	s := stretch{Progress: job.Progress{Phase: job.PhaseSearch, Done: 3e9, Round: 12, Keys: 4.4e6}, since: now.Add(-time.Minute)}
+	s := stretch{Progress: engine.Progress{Phase: engine.PhaseSearch, Done: 3e9, Round: 12, Keys: 4.4e6}, since: now.Add(-time.Minute)}
 	for width := range 120 {
 		if bar := s.bar(now, width); len(bar) >= max(width, 1) || width >= 50 && !strings.Contains(bar, "4.4M keys so far") {
 			t.Errorf("width %d: %q", width, bar)
@@ -78,7 +78,7 @@ func TestLogIsPlainAndGrowsRare(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var out strings.Builder
 		m := NewLog(&out)
-		m.Update(job.Progress{Phase: job.PhaseSearch, Keys: 12})
+		m.Update(engine.Progress{Phase: engine.PhaseSearch, Keys: 12})
 		time.Sleep(time.Hour)
 		m.Stop()
 		log := out.String()

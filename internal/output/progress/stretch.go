@@ -7,12 +7,12 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"hitucc/internal/job"
+	"hitucc/internal/engine"
 )
 
 // stretch is the part of a run over which a rate is measured.
 type stretch struct {
-	job.Progress
+	engine.Progress
 	since time.Time
 	first float64 // Done at that time; a resumed run does not start at 0
 }
@@ -20,16 +20,16 @@ type stretch struct {
 // words returns what the phase is called and what it counts.
 func (s *stretch) words() (label, unit string) {
 	switch s.Phase {
-	case job.PhaseRead:
+	case engine.PhaseRead:
 		return "reading", "B"
-	case job.PhaseSets:
+	case engine.PhaseSets:
 		return "comparing rows", " pairs"
-	case job.PhaseSearch:
+	case engine.PhaseSearch:
 		if s.Round > 1 {
 			return fmt.Sprintf("searching, round %d", s.Round), " nodes"
 		}
 		return "searching", " nodes"
-	case job.PhaseWrite:
+	case engine.PhaseWrite:
 		return "writing", " keys"
 	}
 	return string(s.Phase), ""
@@ -42,7 +42,7 @@ func (s *stretch) figures(now time.Time) string {
 	if s.Total > 0 {
 		parts = append(parts, fmt.Sprintf("%d%%", int(100*s.share())))
 	}
-	if s.Phase == job.PhaseSearch {
+	if s.Phase == engine.PhaseSearch {
 		parts = append(parts, amount(s.Keys, " keys")+" so far")
 	}
 	if s.Total == 0 && s.Done > 0 {

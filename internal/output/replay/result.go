@@ -8,9 +8,10 @@ import (
 	"fmt"
 	"io"
 
+	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/option"
 	"hitucc/internal/output/keyreport"
-	"hitucc/internal/request"
 )
 
 // result is a JSON result, with its keys in a few bytes each.
@@ -55,7 +56,7 @@ func (v *vocabulary) unpack(k key) (names []string) {
 // readResult reads a result whose members stand in any order.
 func readResult(r io.Reader, name string, v *vocabulary) (*result, error) {
 	foreign := func(cause error) error {
-		return fault.Inputf("%s is not a whole JSON result of hitucc (%w); replay takes what hitucc TABLE -o result.json wrote", name, cause)
+		return fault.Inputf("%s is not a whole JSON result of hitucc (%w); replay takes what hitucc TABLE %s result.json wrote", name, cause, option.Output)
 	}
 	res := new(result)
 	members, keysErr := res.readMembers(json.NewDecoder(r), v)
@@ -80,7 +81,7 @@ func readResult(r io.Reader, name string, v *vocabulary) (*result, error) {
 	}
 	options := json.NewDecoder(bytes.NewReader(members["options"]))
 	options.DisallowUnknownFields()
-	if err := options.Decode(new(request.Request)); err != nil {
+	if err := options.Decode(new(keys.Request)); err != nil {
 		return nil, fault.Inputf("%s has an option that this release does not know (%w); if a newer release wrote it, upgrade hitucc", name, err)
 	}
 	return res, nil

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"hitucc/internal/job"
+	"hitucc/internal/engine"
 	"hitucc/internal/testing/mpitest"
 )
 
@@ -43,7 +43,7 @@ func TestSLURM(t *testing.T) {
 			if got := read(j.file("hitucc-JOB.txt")); got != keys {
 				t.Errorf("wrong keys:\n%s\n%s", got, j.log())
 			}
-			var stats job.Stats
+			var stats engine.Stats
 			check(t, json.Unmarshal([]byte(read(statsFile)), &stats))
 			var threads []int
 			for _, rank := range stats.Ranks {

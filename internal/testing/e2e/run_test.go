@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"hitucc/internal/job"
+	"hitucc/internal/engine"
 	"hitucc/internal/testing/mpitest"
 )
 
@@ -78,7 +78,7 @@ func indexes(keys [][]int) string {
 	return text.String()
 }
 
-func readStats(t *testing.T, path string) (stats job.Stats) {
+func readStats(t *testing.T, path string) (stats engine.Stats) {
 	t.Helper()
 	check(t, json.Unmarshal(readFile(t, path), &stats))
 	return stats

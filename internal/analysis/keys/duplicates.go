@@ -1,0 +1,47 @@
+package keys
+
+import (
+	"slices"
+
+	"hitucc/encode"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/core/groups"
+)
+
+// Duplicates describes the rows that agree in all columns in use.
+type Duplicates struct {
+	Rows int          // how many would have to go
+	Pair diffset.Pair // the first two, as ascending rows of the table
+	// WholeRows says that Request.DistinctRows is known to leave no duplicates,
+	// or no more than the tolerance. Knowing it takes all columns of the table.
+	WholeRows bool
+
+	groups *groups.Groups
+}
+
+// duplicates returns nil if duplicate rows are not why there is no key.
+func (s *Subject) duplicates() *Duplicates {
+	g := s.Folded.Duplicates()
+	if g.Excess() <= s.Tolerance {
+		return nil
+	}
+	pair := g.FirstPair()
+	d := &Duplicates{Rows: g.Excess(), Pair: diffset.Pair{s.Folded.TableRow(pair[0]), s.Folded.TableRow(pair[1])}, groups: g}
+	s.CompareWholeRows(d, s.Table)
+	return d
+}
+
+// CompareWholeRows sets WholeRows, if the table is the subject's with every column coded.
+func (s *Subject) CompareWholeRows(d *Duplicates, t *encode.Table) {
+	if s.Choice.DistinctRows || len(t.Columns) < len(t.Names) || t.Rows != s.Table.Rows {
+		return
+	}
+	// Rows that are equal throughout share a group, if they are in one at all.
+	var refiner groups.Refiner
+	whole, spare := &groups.Groups{Rows: slices.Clone(d.groups.Rows), Ends: slices.Clone(d.groups.Ends)}, new(groups.Groups)
+	for i := range t.Columns {
+		refiner.Refine(spare, whole, &t.Columns[i].Codes)
+		whole, spare = spare, whole
+	}
+	d.WholeRows = d.Rows-whole.Excess() <= s.Tolerance
+}

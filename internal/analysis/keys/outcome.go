@@ -1,0 +1,77 @@
+package keys
+
+import (
+	"math/big"
+	"slices"
+
+	"hitucc/internal/core/check"
+	"hitucc/internal/engine"
+)
+
+// Outcome is what rank 0 knows after a run. The caller closes it.
+type Outcome struct {
+	*Subject
+	*engine.Result
+	// Duplicates is set if they are why there is no key.
+	Duplicates *Duplicates
+	// Excess returns rows − distinct for a key, given by position. It is set only
+	// if a tolerance was asked for, and is not safe for concurrent use.
+	Excess func(key []int) int
+}
+
+// Explain turns the result of the subject's Target into the outcome.
+func (s *Subject) Explain(r *engine.Result) *Outcome {
+	o := &Outcome{Subject: s, Result: r}
+	if s.Request.Tolerance != "" {
+		o.Excess = s.excess()
+	}
+	if r.Complete && s.Request.Keep != engine.KeepSets && r.Tally.Total().Sign() == 0 {
+		o.Duplicates = s.duplicates()
+	}
+	return o
+}
+
+// Count returns the number of keys that the outcome lists.
+func (o *Outcome) Count() *big.Int {
+	total := o.Tally.Total()
+	if limit := big.NewInt(int64(o.Request.Limit)); o.Request.Limit > 0 && total.Cmp(limit) > 0 {
+		return limit
+	}
+	return total
+}
+
+// Close frees the stored keys. The outcome may be nil.
+func (o *Outcome) Close() {
+	if o != nil && o.Keys != nil {
+		_ = o.Keys.Close() // its file is temporary
+	}
+}
+
+func (s *Subject) excess() func(key []int) int {
+	foldedColumn := make(map[int]int)
+	for column, twins := range s.Folded.Twins {
+		for _, position := range twins {
+			foldedColumn[position] = column
+		}
+	}
+	var near *check.Near
+	var path []int
+	return func(key []int) int {
+		path = path[:0]
+		for _, position := range key {
+			if column, ok := foldedColumn[position]; ok {
+				path = append(path, column)
+			}
+		}
+		switch {
+		case s.Tolerance == 0:
+			return 0
+		case len(path) == 0:
+			return s.requiredExcess()
+		case near == nil:
+			near = check.NewNear(s.Folded.Columns, s.Tolerance, &s.confirmed)
+		}
+		slices.Sort(path)
+		return near.Excess(path)
+	}
+}

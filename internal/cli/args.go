@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"hitucc/internal/base/fault"
+)
+
+// run runs the app on the arguments that follow the program's name. Unlike
+// app.Run it accepts flags anywhere before "--", prints no errors, and gives
+// usage errors their status.
+func run(ctx context.Context, app *cli.App, args []string) error {
+	app.ExitErrHandler = func(*cli.Context, error) {}
+	app.DisableSliceFlagSeparator = true
+	app.OnUsageError = usageError
+	for _, sub := range app.Commands {
+		sub.OnUsageError, sub.HideHelpCommand = usageError, true
+	}
+	app.Setup()
+	arranged, err := arrange(app, args)
+	if err != nil {
+		return err
+	}
+	err = app.RunContext(ctx, arranged)
+	if own, ok := err.(cli.ExitCoder); ok { //nolint:errorlint // only the library's own, for an unknown help topic
+		return fault.With(fault.BadInput, own)
+	}
+	return err
+}
+
+func usageError(c *cli.Context, err error, _ bool) error {
+	return fault.Inputf("%w; see '%s --help'", err, c.Command.HelpName)
+}
+
+// arrange puts the command first and the flags before the operands, since the
+// library stops looking for flags at the first operand.
+func arrange(app *cli.App, args []string) ([]string, error) {
+	line, known := []string{app.Name}, app.Flags
+	at := firstOperand(app.Flags, args)
+	if at >= 0 && app.Command(args[at]) != nil {
+		line, known = append(line, args[at]), append(slices.Clone(app.Command(args[at]).Flags), cli.HelpFlag)
+		args = slices.Delete(slices.Clone(args), at, at+1)
+	}
+	flags, operands, err := split(known, app.Commands, args, strings.Join(line, " "))
+	switch {
+	case err != nil:
+		return nil, err
+	case slices.Contains(flags, "--help"):
+		return append(line, "--help"), nil
+	case len(line) == 1 && len(operands) > 0 && app.Command(operands[0]) != nil:
+		operands[0] = "./" + operands[0] // it stood after "--", so it is a file
+	}
+	return slices.Concat(line, flags, []string{"--"}, operands), nil
+}
+
+// firstOperand returns the index of the first argument before "--" that is
+// neither a flag nor a flag's value, or -1.
+func firstOperand(known []cli.Flag, args []string) int {
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		if !isFlag(args[i]) {
+			return i
+		}
+		if flag := lookup(known, strings.TrimLeft(args[i], "-")); flag != nil && takesValue(flag) {
+			i++
+		}
+	}
+	return -1
+}
+
+// split returns each flag as one word under its main name, and the operands.
+func split(known []cli.Flag, others []*cli.Command, args []string, command string) (flags, operands []string, err error) {
+	for i := 0; i < len(args); i++ {
+		if args[i] == "--" {
+			return flags, append(operands, args[i+1:]...), nil
+		}
+		if !isFlag(args[i]) {
+			operands = append(operands, args[i])
+			continue
+		}
+		typed, value, hasValue := strings.Cut(args[i], "=")
+		flag := lookup(known, strings.TrimLeft(typed, "-"))
+		if flag == nil {
+			return nil, nil, unknownFlag(known, others, typed, command)
+		}
+		if takesValue(flag) && !hasValue {
+			if i++; i == len(args) {
+				return nil, nil, fault.Inputf("%s needs a value; see '%s --help'", typed, command)
+			}
+			value, hasValue = args[i], true
+		}
+		word := "--" + flag.Names()[0]
+		if hasValue {
+			word += "=" + value
+		}
+		flags = append(flags, word)
+	}
+	return flags, operands, nil
+}
+
+func unknownFlag(known []cli.Flag, others []*cli.Command, typed, command string) error {
+	name := strings.TrimLeft(typed, "-")
+	for _, other := range others {
+		if lookup(other.Flags, name) != nil {
+			return fault.Inputf("%s is a flag of '%s', not of '%s'", typed, other.HelpName, command)
+		}
+	}
+	if nearest := cli.SuggestFlag(known, name, true); nearest != "" {
+		return fault.Inputf("unknown flag %s; the nearest is %s, and '%s --help' lists all", typed, nearest, command)
+	}
+	return fault.Inputf("unknown flag %s; see '%s --help'", typed, command)
+}
+
+func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
+
+func lookup(known []cli.Flag, name string) cli.Flag {
+	for _, flag := range known {
+		if slices.Contains(flag.Names(), name) {
+			return flag
+		}
+	}
+	return nil
+}
+
+func takesValue(flag cli.Flag) bool {
+	described, ok := flag.(cli.DocGenerationFlag)
+	return ok && described.TakesValue()
+}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/urfave/cli/v2"
+
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
+	"hitucc/internal/output/historyreport"
+	"hitucc/internal/output/keyreport"
+	"hitucc/internal/source/prepared"
+)
+
+func logCommand(env *Env) *cli.Command {
+	var output Output
+	return &cli.Command{
+		Name:      "log",
+		Usage:     "list the versions of a prepared table, and check the file for damage",
+		ArgsUsage: "FILE",
+		Description: `Other commands read a version with --as-of, by its number or by a time.
+
+Example:
+
+    hitucc log orders.hitucc`,
+		Flags: slices.Concat(output.Flags("text", "json"), env.Flags()),
+		Action: func(c *cli.Context) error {
+			if c.NArg() != 1 || c.Args().First() == "-" {
+				return fault.Inputf("name one prepared file; see '%s --help'", c.Command.HelpName)
+			}
+			if err := env.CheckOutputs(c.Args().Slice(), output.Path); err != nil {
+				return err
+			}
+			return env.Comm.OnRoot(func() error { return showLog(env, c.Args().First(), &output) })
+		},
+	}
+}
+
+// showLog lists what it can of a damaged file, and then fails.
+func showLog(env *Env, path string, output *Output) error {
+	disk, err := os.Open(path)
+	if err != nil {
+		return fault.Inputf("cannot read %s: %w", path, errors.Unwrap(err))
+	}
+	defer func() { _ = disk.Close() }() // only read
+	f, err := prepared.Open(disk, path)
+	if err != nil {
+		return err
+	}
+	env.Sayf("%s: %s, prepared with %s", path, english.Plural(len(f.Names), "column", ""), flagsOf(f.Rules))
+	err = env.Write(output.Path, func(w io.Writer) error {
+		if output.Format() == keyreport.JSON {
+			return historyreport.WriteLogJSON(w, f)
+		}
+		return historyreport.WriteLog(w, f)
+	})
+	return cmp.Or(err, f.Check())
+}
+
+// flagsOf returns rules in the words of the command line, for a message.
+func flagsOf(rules prepared.Rules) string {
+	text := "--nulls " + string(rules.Nulls)
+	for _, null := range rules.Text.Nulls {
+		text += " --null " + names.Quote(null)
+	}
+	if rules.Text.Trim {
+		text += " --trim"
+	}
+	if rules.Text.IgnoreCase {
+		text += " --ignore-case"
+	}
+	return text
+}

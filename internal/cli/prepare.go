@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/urfave/cli/v2"
+
+	"hitucc/encode"
+	"hitucc/internal/analysis/history"
+	"hitucc/internal/analysis/verify"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/output"
+	"hitucc/internal/output/verifyreport"
+	"hitucc/internal/source"
+	"hitucc/internal/source/prepared"
+)
+
+// preparation is one call of hitucc prepare.
+type preparation struct {
+	env    *Env
+	path   string
+	input  source.Reading
+	nulls  encode.NullRule
+	noSets bool
+	label  prepared.Label
+	checks []verify.Rule
+
+	sampleRows, seed int
+	samplePath       string
+
+	// These are set on rank 0 only.
+	replaced *os.File // the locked file at path, if there is one
+	loaded   *source.Loaded
+	findings []verify.Finding
+}
+
+func prepareCommand(env *Env) *cli.Command {
+	p := &preparation{env: env, label: prepared.Label{Program: Version}}
+	path := pathFlag("output", "write the prepared table to `FILE`", &p.path)
+	path.Aliases = []string{"o"}
+	return &cli.Command{
+		Name:      "prepare",
+		Usage:     "code a table once, into a file that loads fast and keeps its history",
+		ArgsUsage: "TABLE... -o FILE",
+		Description: `Every command takes the file in place of the table, and uses the --nulls, --null,
+--trim and --ignore-case given here unless told otherwise.
+
+Examples:
+
+    hitucc prepare orders.csv -o orders.hitucc
+    zcat t.csv.gz | hitucc prepare - -o t.hitucc --key id --sample 1000`,
+		Flags: slices.Concat(
+			section("Preparing", path, effectiveFlag(&p.label),
+				switchFlag("no-sets", "leave the search for difference sets to the first update", &p.noSets)),
+			section("Sampling",
+				numberFlag("sample", "also write a uniform sample of `N` rows, as CSV", 1, &p.sampleRows),
+				pathFlag("sample-output", "write the sample to `FILE` (default: -o with the extension .sample.csv)", &p.samplePath),
+				numberFlag("seed", "draw the sample with the seed `N` (default: 0)", 0, &p.seed)),
+			ruleFlags(&p.checks), inputFlags(&p.input.Options), []cli.Flag{nullsFlag(&p.nulls)}, env.Flags()),
+		Action: p.run,
+	}
+}
+
+func (p *preparation) run(c *cli.Context) error {
+	paths, err := tables(c)
+	switch {
+	case err != nil:
+		return err
+	case isStdout(p.path):
+		return fault.Inputf("name the file to write, as in -o table.hitucc")
+	case p.sampleRows == 0 && (c.IsSet("sample-output") || c.IsSet("seed")):
+		return fault.Inputf("--sample-output and --seed need --sample N")
+	case p.samplePath == "-" && len(p.checks) > 0:
+		return fault.Inputf("--sample-output needs the name of a file, since the findings of --key and --fd go to standard output")
+	case p.sampleRows > 0:
+		p.samplePath = cmp.Or(p.samplePath, strings.TrimSuffix(p.path, filepath.Ext(p.path))+".sample.csv")
+	}
+	if err := p.env.CheckOutputs(paths, p.path, p.samplePath); err != nil {
+		return err
+	}
+	defer func() { _ = p.replaced.Close() }() // it was only locked, and may be nil
+	err = p.env.Comm.OnRoot(func() (err error) {
+		if p.replaced, err = history.LockReplaced(p.path); err == nil {
+			err = p.read(c.Context, paths)
+		}
+		return err
+	})
+	var sets *diffset.List
+	if err == nil && !p.noSets {
+		sets, err = p.env.ranks().Sets(c.Context, p.loaded, p.nulls)
+	}
+	if err != nil {
+		return err
+	}
+	return p.env.Comm.OnRoot(func() error { return p.write(sets) })
+}
+
+func (p *preparation) read(ctx context.Context, paths []string) (err error) {
+	p.input.Threads = p.env.ReadThreads
+	p.input.Select = func(all []string) ([]int, error) {
+		_, err := verify.Needs(p.checks, all) // refuses a wrong name before the rows are read
+		return nil, err
+	}
+	if p.loaded, err = p.env.files(paths, true).Load(ctx, p.input); err != nil {
+		return err
+	}
+	if len(p.loaded.Table.Names) == 0 {
+		return fault.Inputf("%s has no columns, so there is nothing to prepare", paths[0])
+	}
+	p.nulls = p.loaded.NullRule(p.nulls)
+	p.findings, err = verify.Check(p.loaded.Table, p.checks, p.nulls, p.env.ReadThreads)
+	return err
+}
+
+func (p *preparation) write(sets *diffset.List) error {
+	t := p.loaded.Table
+	err := p.env.Write(p.path, func(w io.Writer) error {
+		return history.Create(w, p.loaded, p.nulls, p.label, sets, p.env.ReadThreads)
+	})
+	if err != nil {
+		return err
+	}
+	p.env.Sayf("%s: version 1, %s, %s", p.path, english.Plural(t.Rows, "row", ""), english.Plural(len(t.Names), "column", ""))
+	if p.sampleRows > 0 {
+		if err := p.writeSample(); err != nil {
+			return err
+		}
+	}
+	if len(p.findings) == 0 {
+		return nil
+	}
+	err = p.env.Write("", func(w io.Writer) error { return verifyreport.WriteText(w, t, p.findings, verifyreport.DefaultShown) })
+	return cmp.Or(err, verify.Verdict(p.findings))
+}
+
+func (p *preparation) writeSample() error {
+	rows := history.Sample(p.loaded.Exact.Rows, p.sampleRows, uint64(p.seed))
+	var out *output.CSV
+	if err := p.env.Write(p.samplePath, func(w io.Writer) error {
+		out = output.NewCSV(w, p.loaded.Exact)
+		for _, row := range rows {
+			out.Row(row)
+		}
+		return out.Flush()
+	}); err != nil {
+		return err
+	}
+	p.env.Sayf("%s: a sample of %s", p.samplePath, english.Plural(len(rows), "row", ""))
+	if out.Marked > 0 {
+		p.env.Notice("the sample has an apostrophe before " + english.Plural(out.Marked, "value", "") + " that a spreadsheet would run as a formula")
+	}
+	return nil
+}
+
+func effectiveFlag(label *prepared.Label) cli.Flag {
+	return valueFlag("effective", "note the `DATE` from which the version is true, such as 2026-03-31", func(text string) error {
+		if _, err := time.Parse(time.DateOnly, text); err != nil {
+			return errors.New("want a date such as 2026-03-31")
+		}
+		label.Effective = text
+		return nil
+	})
+}

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"hitucc/internal/base/fault"
+	"hitucc/internal/output/replay"
+)
+
+func replayCommand(env *Env) *cli.Command {
+	return &cli.Command{
+		Name:      "replay",
+		Usage:     "compute a JSON result again, and say whether it is identical",
+		ArgsUsage: "RESULT [TABLE...]",
+		Description: `It reads the tables that the result names, or those given in their place, and
+writes no file. The status is 1 if the input or the keys differ.
+
+Example:
+
+    hitucc orders.csv -o keys.json
+    hitucc replay keys.json`,
+		Flags:  env.Flags(),
+		Action: func(c *cli.Context) error { return runReplay(c, env) },
+	}
+}
+
+func runReplay(c *cli.Context, env *Env) error {
+	if c.NArg() == 0 {
+		return fault.Inputf("name a JSON result; see '%s --help'", c.Command.HelpName)
+	}
+	recorded, paths := new(replay.Recorded), c.Args().Tail()
+	defer recorded.Close()
+	if err := env.Comm.OnRoot(func() (err error) {
+		if err = recorded.Open(c.Args().First(), env.Stdin); err == nil && len(paths) == 0 {
+			paths, err = recorded.Tables()
+		}
+		return err
+	}); err != nil {
+		return err
+	}
+	outcome, err := env.find(c.Context, recorded.Source(env.files(paths, true)), recorded.Options)
+	if outcome == nil {
+		return err
+	}
+	defer outcome.Close()
+	if !outcome.Complete {
+		return fault.With(fault.Incomplete, errors.New("interrupted before the keys were complete, so nothing was compared"))
+	}
+	env.EndProgress()
+	lines, reproduced, err := recorded.Compare(outcome, Version)
+	if err != nil {
+		return err
+	}
+	err = env.Write("", func(w io.Writer) error {
+		_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))
+		return err
+	})
+	if err == nil && !reproduced {
+		return fault.With(fault.Violated, errors.New("the result was not reproduced"))
+	}
+	return err
+}

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"hitucc/encode"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/engine"
+	"hitucc/internal/source"
+)
+
+// inputFlags are the flags that say how a table is read, and which texts are
+// null or equal.
+func inputFlags(o *source.Options) []cli.Flag {
+	return slices.Concat(section("Reading",
+		valueFlag("delimiter", "the field separator: one `CHAR`, or tab (default: recognised)", func(text string) (err error) {
+			o.Delimiter, err = character(text)
+			return err
+		}),
+		valueFlag("quote", "the quote `CHAR`, or none (default: \")", func(text string) (err error) {
+			if o.NoQuote = text == "none" || text == ""; !o.NoQuote {
+				o.Quote, err = character(text)
+			}
+			return err
+		}),
+		valueFlag("escape", "the `CHAR` that makes the next one plain text, such as \\", func(text string) (err error) {
+			o.Escape, err = character(text)
+			return err
+		}),
+		switchFlag("no-header", "the first row is data", &o.NoHeader),
+		numberFlag("skip-rows", "skip `N` lines above the header", 0, &o.SkipRows),
+		switchFlag("skip-bad-rows", "drop and count rows with the wrong number of fields", &o.SkipBadRows),
+		switchFlag("keep-empty-rows", "keep rows of bare separators at the end of a file", &o.KeepEmptyRows),
+		textFlag("encoding", "the text encoding's `NAME`, such as windows-1252", &o.Encoding),
+		textFlag("sheet", "the `NAME` of the sheet in an xlsx file", &o.Sheet),
+		textFlag("as-of", "read a prepared table as it was at a version or a recorded time, `WHEN`", &o.AsOf),
+	), section(comparing,
+		repeatedFlag("null", "a `TEXT` that means null, in place of the empty field; repeatable", func(text string) error {
+			o.Nulls = append(o.Nulls, text)
+			return nil
+		}),
+		switchFlag("trim", "ignore spaces around values", &o.Trim),
+		switchFlag("ignore-case", "ignore letter case and Unicode normal form", &o.IgnoreCase),
+	))
+}
+
+const comparing = "Comparing values"
+
+func character(text string) (byte, error) {
+	if text == "tab" || text == `\t` {
+		return '\t', nil
+	}
+	if len(text) != 1 || text[0] == '\n' || text[0] == '\r' || text[0] >= 0x80 {
+		return 0, errors.New("want one ASCII character other than a line end, or tab")
+	}
+	return text[0], nil
+}
+
+// nullsFlag is --nulls. Without it the rule stays as it is.
+func nullsFlag(rule *encode.NullRule) cli.Flag {
+	flag := choiceFlag("nulls", "the `RULE` for nulls: equal to each other (default), distinct as in UNIQUE, or forbid as in PRIMARY KEY",
+		rule, encode.NullsEqual, encode.NullsDistinct, encode.NullsForbid)
+	flag.Category = comparing
+	return flag
+}
+
+// tables returns the command's arguments, which must name at least one table.
+func tables(c *cli.Context) ([]string, error) {
+	if c.NArg() == 0 {
+		return nil, fault.Inputf("name a table, or - for standard input; see '%s --help'", c.Command.HelpName)
+	}
+	return c.Args().Slice(), nil
+}
+
+// files returns the source of a table in files. It shows its progress, and prints the reader's notices.
+func (e *Env) files(paths []string, hash bool) source.Source {
+	return source.Func(func(ctx context.Context, r source.Reading) (*source.Loaded, error) {
+		r.Progress = func(done, total int64) {
+			e.Progress(engine.Progress{Phase: engine.PhaseRead, Done: float64(done), Total: float64(max(total, 0))})
+		}
+		loaded, err := source.Files{Paths: paths, Stdin: e.Stdin, Hash: hash}.Load(ctx, r)
+		if err != nil {
+			return nil, err
+		}
+		for _, notice := range loaded.Notices {
+			e.Notice(notice)
+		}
+		return loaded, nil
+	})
+}

@@ -1,0 +1,152 @@
+package engine
+
+// Sets learnt by sampling are never wasted, so auto starts with sample, and
+// switches to pairs when the checks still to come are forecast to cost more than
+// all pairs. It looks first when a quarter of the cost of pairs has gone, and then
+// whenever the time has doubled.
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+
+	"hitucc/collective"
+	"hitucc/encode"
+	"hitucc/phase1"
+	"hitucc/phase2"
+)
+
+const (
+	// The least that pairs has been seen to take, in nanoseconds of one worker. An
+	// estimate can cost as much, so none is made before sample has had this time.
+	leastACell = 30
+	leastAPair = 0.005
+
+	// Checks get dearer as a round goes on to columns with fewer values, and a
+	// round may be repeated, so they take about so many times what their mean
+	// suggests. Once sample has survived its trial, fewer surprises are left.
+	earlyUnderestimate = 6
+	lateUnderestimate  = 2
+
+	estimateShare = 16 // of the time so far: the most that another estimate may take
+	trialShare    = 4  // of the cost of pairs: the time that sample gets for sure
+	surveyShare   = 25 // of the cost of pairs: the time for counting candidates
+	// bytesARowChecking is about what one worker's row groups take.
+	bytesARowChecking = 24
+)
+
+// auto decides when a search switches from sample to pairs.
+type auto struct {
+	table            *encode.Folded
+	threads, workers int // of rank 0, and of all ranks
+
+	settled bool // the strategy can no longer change
+	tried   bool // sample has had its share of the cost of pairs
+
+	spent, review time.Duration // on checked steps so far, and when to look again
+	started       time.Time
+	checks        int64
+
+	floor, pairs time.Duration // the least that pairs takes, and the last estimate
+	estimating   time.Duration // what that took to make
+}
+
+// newAuto also returns the strategy to start with.
+func newAuto(e *Engine, t *Target) (*auto, Strategy) {
+	a := &auto{table: e.table, threads: e.tuning.Threads, workers: e.workers, settled: true}
+	switch {
+	case !t.Pairs.All || e.tuning.Strategy == StrategySample:
+		return a, StrategySample
+	case e.tuning.Strategy == StrategyPairs || !a.checksFit(e.comm):
+		return a, StrategyPairs
+	}
+	rows := float64(a.table.Rows)
+	// Preparing the cells falls to rank 0 alone.
+	a.floor = time.Duration(leastACell*rows*float64(len(a.table.Columns))/float64(a.threads) + leastAPair*rows*rows/2/float64(a.workers))
+	a.review, a.settled = a.floor, false
+	return a, StrategySample
+}
+
+// checksFit reports whether the table and the row groups fit a node. Rank 0's
+// stands for all, and holds the table twice if it shares it.
+func (a *auto) checksFit(c *collective.Comm) bool {
+	need := uint64(a.table.Rows) * bytesARowChecking * uint64(a.threads*c.NodeRanks())
+	for _, column := range a.table.Columns {
+		need += uint64(len(column.Bytes()) * min(2, c.Size()))
+	}
+	if need <= 1<<26 {
+		return true
+	}
+	memory, err := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)()
+	return err != nil || need <= memory
+}
+
+// startStep returns when the step must pause for a look, or zero for never.
+func (a *auto) startStep(s step) time.Time {
+	a.started = time.Now()
+	if a.settled || !s.Checked {
+		return time.Time{}
+	}
+	return a.started.Add(a.review - a.spent)
+}
+
+func (a *auto) endStep(s step, reports []report) {
+	if s.Checked {
+		a.spent += time.Since(a.started)
+		for _, r := range reports {
+			a.checks += r.Checks
+		}
+	}
+}
+
+// prefersPairs reports that it is time to look, and that pairs is cheaper.
+func (a *auto) prefersPairs(ctx context.Context, r *rounds) bool {
+	if a.settled || r.exact() || a.spent <= a.review {
+		return false
+	}
+	a.review = 2 * a.spent
+	underestimate := time.Duration(earlyUnderestimate)
+	if a.tried {
+		underestimate = lateUnderestimate
+	}
+	if a.checksEndWithin(ctx, r, a.floor, underestimate) {
+		return false
+	}
+	if a.spent > estimateShare*a.estimating { // more sets make pairs cheaper
+		start := time.Now()
+		a.pairs = max(a.floor, phase1.Estimate(a.table.Columns, r.sets, a.threads)/time.Duration(a.workers))
+		a.estimating = time.Since(start)
+	}
+	if a.spent < a.pairs/trialShare {
+		a.review = a.pairs / trialShare
+		return false
+	}
+	a.tried = true
+	return !a.checksEndWithin(ctx, r, a.pairs, underestimate) && ctx.Err() == nil
+}
+
+// checksEndWithin reports whether the round's remaining candidates are forecast
+// to be checked in that time. Counting one costs a small part of checking it, so a
+// count that takes long means no.
+func (a *auto) checksEndWithin(ctx context.Context, r *rounds, limit, underestimate time.Duration) bool {
+	most := int64(float64(a.checks+1) * float64(limit) / float64(a.spent*underestimate))
+	var candidates atomic.Int64
+	deadline := time.Now().Add(limit / surveyShare)
+	survey := phase2.Round{
+		Sets: r.sets, MaxSize: r.size, Tasks: []phase2.Task{phase2.Root(r.sets.Columns)},
+		Pause: func() bool { return candidates.Load() >= most || passed(deadline) || ctx.Err() != nil },
+	}
+	if r.open != nil && len(r.open.tasks) > 0 && r.open.closed { // or all will be checked again
+		survey.Tasks = r.open.tasks
+	}
+	for range a.threads {
+		survey.Workers = append(survey.Workers, phase2.Worker{Count: func(chunk []uint64) int64 {
+			candidates.Add(int64(len(chunk) / r.sets.Words))
+			return 0
+		}})
+	}
+	left := phase2.NewTeam(collective.Solo(), r.sets.Columns).Run(survey).Open
+	return len(left) == 0 && candidates.Load() < most
+}

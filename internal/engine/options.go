@@ -1,0 +1,83 @@
+package engine
+
+import "time"
+
+// Tuning says how the work is done. It never changes a complete result, and its
+// zero value works.
+type Tuning struct {
+	Strategy Strategy
+	Search   Search
+	Threads  int // workers of this rank; 0 means one
+	// RootThreads, if more than Threads, are rank 0's workers while the other
+	// ranks wait for it: when it reads, and when it orders the keys.
+	RootThreads int
+	Batches     int // of StrategyPairs; 0 chooses
+	// PlainSchedule deals the tasks of StrategyPairs in turn, to show what the greedy schedule saves.
+	PlainSchedule bool
+
+	CheckpointDir      string        // empty for none
+	CheckpointInterval time.Duration // 0 chooses
+}
+
+// ThreadsAlone returns rank 0's workers while the other ranks wait for it.
+func (t Tuning) ThreadsAlone() int { return max(1, t.Threads, t.RootThreads) }
+
+// Strategy is the way to the difference sets.
+type Strategy string
+
+// The strategies. The empty one means StrategyAuto.
+const (
+	StrategyAuto   Strategy = "auto"
+	StrategyPairs  Strategy = "pairs"
+	StrategySample Strategy = "sample"
+)
+
+// Search is the way from the difference sets to the keys.
+type Search string
+
+// The searches. The empty one means MMCS.
+const (
+	MMCS   Search = "mmcs"
+	Oracle Search = "oracle"
+)
+
+// Hooks connect a run with its caller. Each may be nil.
+type Hooks struct {
+	Progress func(Progress) // called often on rank 0, by one goroutine at a time
+	Notice   func(string)   // on rank 0
+	// SaveNow asks for a checkpoint whenever it delivers, on any rank.
+	SaveNow <-chan struct{}
+}
+
+func (h Hooks) notice(text string) {
+	if h.Notice != nil {
+		h.Notice(text)
+	}
+}
+
+func (h Hooks) progress(p Progress) {
+	if h.Progress != nil {
+		h.Progress(p)
+	}
+}
+
+// Phase names a stretch of a run.
+type Phase string
+
+// The phases of a run, in order.
+const (
+	PhaseRead   Phase = "read"
+	PhaseSets   Phase = "phase1"
+	PhaseSearch Phase = "phase2"
+	PhaseWrite  Phase = "write"
+)
+
+// Progress is how far a run has come, over all ranks.
+type Progress struct {
+	Phase Phase
+	// Done and Total count bytes while reading, row pairs in PhaseSets, search
+	// nodes in PhaseSearch and keys while writing. Total is 0 if unknown.
+	Done, Total float64
+	Round       int     // of the search, from 1
+	Keys        float64 // so far in this round
+}

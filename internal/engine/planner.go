@@ -1,0 +1,200 @@
+package engine
+
+// The states of a search, and what moves it on. The sets are exact when every
+// candidate that they allow is known to be a key.
+//
+//	                     start, or resume a checkpoint
+//	              pairs │              │ sample        │ sets known
+//	                    ▼              ▼               │ to be exact
+//	            ┌─────────┐  auto  ┌───────────────┐   │
+//	            │ compare │◀───────│ checked round │◀┐ │
+//	            │  rows   │ or no  └───────────────┘ │ │
+//	            └─────────┘  room     │    │    └────┘ │
+//	         all pairs │              │    │  learnt   │
+//	          are done │       learnt │    │  sets     │
+//	                   ▼    all there │    │           │
+//	          ┌─────────────────┐  is │    │ learnt    │
+//	          │ unchecked round │◀────┘    │ nothing   │
+//	          └─────────────────┘◀─────────│───────────┘
+//	                   │                   ▼
+//	                   └───────────────▶ final
+//
+// With a limit, a round that ends with too few keys raises the bound on their size
+// and leads to another. KeepSets skips the unchecked round.
+//
+// Every box is a step that can pause, and goes on where it was: for a checkpoint,
+// for a look by auto, or for good when the context ends or the keys cannot be kept.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"hitucc/encode"
+	"hitucc/phase1"
+	"hitucc/phase2"
+)
+
+// ErrNoRoom is why a search fails that needs checks and has no memory for them.
+var ErrNoRoom = errors.New("the sample strategy needs the coded table on every node")
+
+// planner chooses the steps of one search, on rank 0.
+type planner struct {
+	ctx   context.Context
+	table *encode.Folded
+
+	rounds *rounds
+	auto   *auto
+	saver  *saver
+
+	strategy Strategy     // StrategyPairs or StrategySample
+	oldRows  int          // the sets cover all pairs among the first so many rows
+	plan     *phase1.Plan // of a paused phase 1
+	batches  int          // of phase 1, for the statistics
+
+	stop, save bool      // asked for by some rank
+	alarm      time.Time // when the step under way must pause; zero for never
+}
+
+func newPlanner(ctx context.Context, e *Engine, t *Target) (*planner, error) {
+	p := &planner{ctx: ctx, table: e.table, rounds: newRounds(ctx, t.Results, e.tuning), saver: newSaver(e, t)}
+	p.auto, p.strategy = newAuto(e, t)
+	resumed, err := p.saver.resume(p)
+	if err != nil {
+		p.rounds.close()
+	} else if !resumed {
+		p.start(t, e.tuning)
+	}
+	return p, err
+}
+
+// start finds the first sets, or the answer where no search is needed.
+func (p *planner) start(t *Target, tuning Tuning) {
+	r := p.rounds
+	if t.EmptyIsKey || r.bound <= 0 {
+		r.answerAtOnce(t.EmptyIsKey && r.bound >= 0)
+		if len(p.table.Columns) == 0 && t.Pairs.All {
+			p.findDuplicates()
+		}
+		return
+	}
+	if known := t.Pairs.Known; known.Sets != nil {
+		r.sets, p.oldRows = known.Sets.Clone(), known.Rows
+	}
+	switch {
+	case p.oldRows == p.table.Rows:
+		r.exactUpTo = r.sets.Columns
+	case p.oldRows > 0 && tuning.Strategy != StrategySample:
+		p.strategy = StrategyPairs
+	case p.strategy == StrategySample && t.Pairs.Sample != nil:
+		r.sets.Merge(t.Pairs.Sample(tuning.Threads))
+	}
+}
+
+// next returns the next step, after saving if that is due.
+func (p *planner) next() step {
+	if p.rounds.failure() != nil || p.rounds.final {
+		return step{}
+	}
+	if !p.stop && p.ctx.Err() == nil && p.auto.prefersPairs(p.ctx, p.rounds) {
+		p.takePairs()
+	}
+	p.stop = p.stop || p.ctx.Err() != nil
+	next := p.choose()
+	if next.Action != finish && (p.stop || p.save || passed(p.saver.due)) {
+		p.save = false
+		p.saver.save(p)
+	}
+	if p.stop {
+		return step{}
+	}
+	p.alarm = p.saver.due
+	if review := p.auto.startStep(next); !review.IsZero() && (p.alarm.IsZero() || review.Before(p.alarm)) {
+		p.alarm = review
+	}
+	return next
+}
+
+func (p *planner) choose() step {
+	r := p.rounds
+	if p.strategy == StrategyPairs && !r.exact() && p.plan == nil && p.oldRows == 0 {
+		p.findDuplicates() // far cheaper than to meet them among all pairs
+	}
+	switch {
+	case r.exact() && r.results.Keep == KeepSets:
+		r.final = true
+		return step{}
+	case r.exact() || p.strategy == StrategySample:
+		return r.step()
+	case p.oldRows > 0:
+		return step{Action: compareNew, OldRows: p.oldRows}
+	default:
+		return step{Action: compareAll}
+	}
+}
+
+// findDuplicates completes the sets if two rows agree in all columns: their
+// difference set is empty, and hides all others.
+func (p *planner) findDuplicates() {
+	if g, r := p.table.Duplicates(), p.rounds; g.Len() > 0 {
+		r.sets.Insert(make([]uint64, r.sets.Words), g.FirstPair())
+		r.exactUpTo = r.sets.Columns
+	}
+}
+
+func (p *planner) takePairs() {
+	p.strategy, p.auto.settled = StrategyPairs, true
+	p.rounds.abandon()
+}
+
+// wantsPause is polled by rank 0's workers during a step.
+func (p *planner) wantsPause() bool { return p.rounds.failure() != nil || passed(p.alarm) }
+
+// passed reports whether a time, of which zero means never, has come.
+func passed(t time.Time) bool { return !t.IsZero() && time.Until(t) <= 0 }
+
+func (p *planner) noteWishes(reports []report) {
+	for _, r := range reports {
+		p.stop, p.save = p.stop || r.Stop, p.save || r.Save
+	}
+}
+
+func (p *planner) afterCompare(s step, result phase1.Result, reports []report) {
+	p.noteWishes(reports)
+	p.rounds.sets, p.plan = result.Sets, nil
+	if result.Plan != nil {
+		p.batches = result.Plan.Batches
+	}
+	if !result.Paused {
+		p.rounds.exactUpTo = result.Sets.Columns
+	} else if s.Action == compareAll {
+		p.plan = result.Plan
+	}
+}
+
+func (p *planner) afterSearch(s step, result phase2.Result, reports []report) {
+	p.noteWishes(reports)
+	p.auto.endStep(s, reports)
+	p.rounds.afterStep(result, reports)
+}
+
+// afterNoRoom handles a node that cannot hold the table.
+func (p *planner) afterNoRoom(err error) {
+	if p.auto.settled {
+		p.rounds.fail(fmt.Errorf("%w: %w", ErrNoRoom, err))
+	}
+	p.takePairs()
+}
+
+// result completes the statistics, and hands over the keys.
+func (p *planner) result(stats Stats) (*Result, error) {
+	r := p.rounds
+	if err := r.failure(); err != nil {
+		r.close()
+		return nil, err
+	}
+	last := r.takeBest()
+	stats.Strategy, stats.Batches, stats.Rounds, stats.DifferenceSets = p.strategy, p.batches, r.begun, r.sets.Len()
+	return &Result{Complete: r.final && !r.streamCut.Load(), Tally: last.tally, Keys: last.store, Sets: r.sets, Stats: stats}, nil
+}

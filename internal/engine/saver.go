@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"hitucc/internal/base/fault"
+	"hitucc/internal/core/keyset"
+	"hitucc/internal/engine/checkpoint"
+	"hitucc/phase1"
+	"hitucc/phase2"
+)
+
+const (
+	defaultInterval = 5 * time.Minute
+	// The default interval stretches to so many times the last save, which keeps
+	// saving under 2% of a run however many keys there are.
+	intervalsASave = 50
+)
+
+// saver turns the state of a planner into a checkpoint, and back.
+type saver struct {
+	dir      string
+	interval time.Duration
+	due      time.Time // zero without checkpoints
+	hooks    Hooks
+	// identity is what a checkpoint must share with the search that resumes it.
+	identity func() checkpoint.State
+}
+
+func newSaver(e *Engine, t *Target) *saver {
+	return &saver{dir: e.tuning.CheckpointDir, interval: e.tuning.CheckpointInterval, hooks: e.hooks, identity: sync.OnceValue(func() checkpoint.State {
+		table, question := t.Identity()
+		// Stored checkpoints hold this text, so it must not change.
+		options := fmt.Sprintf("%s count=%t strategy=%s", question, t.Results.Keep != KeepAll, cmp.Or(e.tuning.Strategy, StrategyAuto))
+		return checkpoint.State{Table: table, Options: options, Twins: t.Results.Shape.Twins}
+	})}
+}
+
+func (s *saver) schedule(lastSave time.Duration) {
+	s.due = time.Now().Add(cmp.Or(s.interval, max(defaultInterval, intervalsASave*lastSave)))
+}
+
+func (s *saver) save(p *planner) {
+	if s.dir == "" {
+		return
+	}
+	start, state, r := time.Now(), s.identity(), p.rounds
+	state.Strategy, state.Settled = string(p.strategy), p.auto.settled
+	state.Sets, state.ExactUpTo, state.Size, state.Rounds = r.sets.Encode(), r.exactUpTo, r.size, r.begun
+	if p.plan != nil {
+		state.Batches, state.RowOrder, state.Finished = p.plan.Batches, p.plan.Order, p.plan.Finished.Words()
+	}
+	keys := func(func([]uint64) error) error { return nil }
+	if open := r.open; open != nil && len(open.tasks) > 0 {
+		for _, task := range open.tasks {
+			state.Tasks = append(state.Tasks, task)
+		}
+		state.Learnt, state.Closed, state.Bounded, state.Tally = open.learnt.Encode(), open.closed, open.bounded, open.tally.Encode()
+		if open.store != nil {
+			keys = open.store.Folded
+		}
+	}
+	// The work so far is worth more than a checkpoint of it.
+	if err := checkpoint.Save(s.dir, &state, keys); err != nil {
+		s.hooks.notice(fmt.Sprintf("no checkpoint was saved, and any earlier one stands: %v", err))
+	} else {
+		s.hooks.notice("saved a checkpoint in " + s.dir)
+	}
+	s.schedule(time.Since(start))
+}
+
+// resume takes up the directory's checkpoint, and reports whether there was one.
+func (s *saver) resume(p *planner) (bool, error) {
+	if s.dir == "" {
+		return false, nil
+	}
+	r := p.rounds
+	found, err := checkpoint.Load(s.dir, func(state *checkpoint.State) error { return s.restore(p, state) }, func(chunk []uint64) error {
+		if r.open == nil || r.open.store == nil || len(chunk)%r.sets.Words != 0 {
+			return checkpoint.Damaged(s.dir, errors.New("it has keys that do not fit"))
+		}
+		return r.open.store.Add(chunk)
+	})
+	if found && err == nil {
+		s.hooks.notice("resuming from the checkpoint in " + s.dir)
+	}
+	s.schedule(0)
+	return found, err
+}
+
+func (s *saver) restore(p *planner, state *checkpoint.State) (err error) {
+	switch own, path := s.identity(), checkpoint.Path(s.dir); {
+	case state.Options != own.Options:
+		return fault.Mark(checkpoint.ErrForeign, fault.Inputf("the checkpoint %s was made with other options (%s, not %s); use those", path, state.Options, own.Options))
+	case !bytes.Equal(state.Table, own.Table) || !slices.EqualFunc(state.Twins, own.Twins, slices.Equal):
+		return fault.Mark(checkpoint.ErrForeign, fault.Inputf("the checkpoint %s is of another table, or of this one read with other options; remove it", path))
+	}
+	r := p.rounds
+	p.strategy, p.auto.settled = Strategy(state.Strategy), state.Settled
+	r.exactUpTo, r.size = state.ExactUpTo, state.Size
+	if err := r.sets.UnmarshalBinary(state.Sets); err != nil {
+		return checkpoint.Damaged(s.dir, err)
+	}
+	if state.Batches > 0 {
+		p.plan = &phase1.Plan{Batches: state.Batches, Order: state.RowOrder, Finished: bitset.From(state.Finished)}
+	}
+	if len(state.Tasks) > 0 {
+		r.begin()
+		r.open.tasks, r.open.closed, r.open.bounded = nil, state.Closed, state.Bounded
+		for _, task := range state.Tasks {
+			r.open.tasks = append(r.open.tasks, phase2.Task(task))
+		}
+		r.open.tally, err = keyset.DecodeTally(r.results.Shape, state.Tally)
+		err = errors.Join(err, r.open.learnt.UnmarshalBinary(state.Learnt))
+	}
+	r.begun = state.Rounds
+	return checkpoint.Damaged(s.dir, err)
+}

@@ -1,0 +1,169 @@
+package engine
+
+import (
+	"context"
+	"math"
+	"sync/atomic"
+
+	"hitucc/collective"
+	"hitucc/internal/base/cputime"
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/core/keyset"
+	"hitucc/phase1"
+	"hitucc/phase2"
+)
+
+// step is rank 0's decision on what all ranks do next.
+type step struct {
+	Action action
+	// OldRows is for compareNew: all pairs among the first so many rows are covered.
+	OldRows int
+	// The rest is for searchKeys.
+	Sets    []byte
+	Size    int  // the most columns in a candidate; 0 means any
+	Checked bool // Sets may be incomplete
+	Collect bool // rank 0 wants the keys, not only their count
+}
+
+type action int
+
+const (
+	finish     action = iota
+	compareAll        // phase 1 over all pairs of rows
+	compareNew        // phase 1 over the pairs with an appended row
+	searchKeys        // phase 2, until the round ends or pauses
+)
+
+// report is what each rank tells rank 0 after a step.
+type report struct {
+	Stop, Save bool
+	Checks     int64
+	Tally      []byte
+}
+
+// search is one rank's part in the steps of one Engine.Search.
+type search struct {
+	*Engine
+	ctx    context.Context
+	target *Target
+	// planner supplies each step's input and takes its result. It is nil but on rank 0.
+	planner   *planner
+	checkers  []Checker // one for each worker, once a step has needed them
+	saveAsked atomic.Bool
+}
+
+func (s *search) nextStep() (next step) {
+	if s.planner != nil {
+		cputime.Work(func() { next = s.planner.next() })
+	}
+	return collective.BroadcastValue(s.comm, next)
+}
+
+// pause reports whether this rank wants the step to end early. All workers poll it.
+func (s *search) pause() bool {
+	select {
+	case <-s.hooks.SaveNow:
+		s.saveAsked.Store(s.tuning.CheckpointDir != "")
+	default:
+	}
+	return s.saveAsked.Load() || s.ctx.Err() != nil || s.planner != nil && s.planner.wantsPause()
+}
+
+func (s *search) gather(own report) []report {
+	own.Stop, own.Save = s.ctx.Err() != nil, s.saveAsked.Swap(false)
+	return collective.GatherValues(s.comm, own)
+}
+
+// compareRows runs phase 1, in which no rank but 0 holds the table.
+func (s *search) compareRows(next step) {
+	s.checkers = nil
+	s.unshareTable()
+	options := phase1.Options{Threads: s.tuning.Threads, Batches: s.tuning.Batches, PlainSchedule: s.tuning.PlainSchedule, Pause: s.pause}
+	var (
+		columns []codes.Vector
+		known   *diffset.List
+		plan    *phase1.Plan
+		result  phase1.Result
+	)
+	if p := s.planner; p != nil {
+		columns, known, plan = s.table.Columns, p.rounds.sets, p.plan
+		options.Progress = func(done, total float64) { s.hooks.progress(Progress{Phase: PhaseSets, Done: done, Total: total}) }
+	}
+	if next.Action == compareNew {
+		result = phase1.CompareNew(s.comm, columns, known, next.OldRows, options)
+	} else {
+		result = phase1.Compare(s.comm, columns, known, plan, options)
+	}
+	s.meter.stats.Pairs += result.Pairs
+	if reports := s.gather(report{}); s.planner != nil {
+		s.planner.afterCompare(next, result, reports)
+	}
+}
+
+// searchKeys runs phase 2.
+func (s *search) searchKeys(next step) {
+	p, shape := s.planner, s.target.Results.Shape
+	if s.team == nil {
+		if s.team = phase2.NewTeam(s.comm, len(shape.Twins)); p != nil && !s.team.OneSided() {
+			s.hooks.notice("this MPI cannot make a one-sided window, so ranks steal work through messages; the keys are the same")
+		}
+	}
+	if next.Checked && s.checkers == nil {
+		if err := s.shareTable(); err != nil {
+			if p != nil {
+				p.afterNoRoom(err)
+			}
+			return
+		}
+		for range s.tuning.Threads {
+			s.checkers = append(s.checkers, s.target.NewChecker(s.shared))
+		}
+	}
+
+	round := phase2.Round{Sets: diffset.Decode(next.Sets), Oracle: s.tuning.Search == Oracle, MaxSize: next.Size, Pause: s.pause}
+	tallies := make([]*keyset.Tally, s.tuning.Threads)
+	for i := range tallies {
+		tally := keyset.NewTally(shape)
+		tallies[i] = tally
+		worker := phase2.Worker{Count: func(chunk []uint64) int64 {
+			tally.Add(chunk)
+			return int64(min(tally.Approx(), math.MaxInt64>>20)) // leaves room to add up all workers'
+		}}
+		if next.Checked {
+			s.checkers[i].Begin(round.Sets)
+			worker.Checker = s.checkers[i]
+		}
+		round.Workers = append(round.Workers, worker)
+	}
+	if next.Collect {
+		round.Collect = func(chunk []uint64) { p.rounds.collect(chunk) } // only rank 0 calls it
+	}
+	if p != nil {
+		round.Tasks = p.rounds.open.tasks
+		round.Progress = func(nodes, keys int64) {
+			s.hooks.progress(Progress{Phase: PhaseSearch, Done: float64(nodes), Round: p.rounds.begun, Keys: p.rounds.open.tally.Approx() + float64(keys)})
+		}
+	}
+
+	checksBefore := s.checks()
+	result := s.team.Run(round)
+	for _, tally := range tallies[1:] {
+		tallies[0].Merge(tally)
+	}
+	own := report{Checks: s.checks() - checksBefore, Tally: tallies[0].Encode()}
+	s.meter.stats.Checks += own.Checks
+	s.meter.stats.SearchNodes += result.Nodes
+	s.meter.stats.StealsTried += result.StealsTried
+	s.meter.stats.StealsWon += result.StealsWon
+	if reports := s.gather(own); p != nil {
+		p.afterSearch(next, result, reports)
+	}
+}
+
+func (s *search) checks() (checks int64) {
+	for _, checker := range s.checkers {
+		checks += checker.Checks()
+	}
+	return checks
+}

@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"hitucc/internal/core/codes"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/core/keyset"
+	"hitucc/phase2"
+)
+
+// Target is what one search looks for: a property of column combinations that
+// their supersets keep, such as being unique. Whatever the property, the engine
+// calls the minimal combinations that have it keys.
+//
+// NewChecker and Results.Shape are needed on every rank, and the rest on rank 0.
+type Target struct {
+	Pairs Pairs
+	// NewChecker returns one worker's test of candidates against the columns.
+	NewChecker func(columns []codes.Vector) Checker
+	// EmptyIsKey says that the empty combination has the property, which no checker is asked.
+	EmptyIsKey bool
+	Results    Results
+
+	// Identity tells the table and the question from all others, for a checkpoint.
+	// It is called only if there is one.
+	Identity func() (table []byte, question string)
+}
+
+// Pairs says which pairs of rows count: a key must tell the two rows of each apart.
+// With the zero value, sets are learnt from failed checks alone.
+type Pairs struct {
+	// All says that every pair counts. Only then can phase 1 find the sets.
+	All bool
+	// Sample, unless nil, returns the difference sets of some pairs that count.
+	Sample func(threads int) *diffset.List
+	// Known may be given with All. It is over the folded table's columns and rows.
+	Known diffset.Known
+}
+
+// Checker tests candidates for one worker, over any number of rounds.
+type Checker interface {
+	phase2.Checker
+	// Begin starts a round whose candidates come from the known sets.
+	Begin(known *diffset.List)
+	// Checks returns how many candidates it has tested in all rounds.
+	Checks() int64
+}
+
+// Results says which keys are wanted, and where they go.
+type Results struct {
+	Shape *keyset.Shape
+	// MaxSize is the most folded columns in a key. Below zero no key is wanted.
+	MaxSize int
+	Limit   int // find only the first so many keys; 0 means all
+	Keep    Keep
+	// Stream, unless nil, receives final keys as they are found, in no order, one
+	// call at a time. The keys, as ascending positions, are valid during the call
+	// only. A search that cannot stream returns them in Result.Keys instead: one
+	// with a Limit or a checkpoint, or one that has found its keys by the time that
+	// it knows its sets to be complete.
+	Stream func(keys [][]int) error
+}
+
+// Keep says what becomes of the keys.
+type Keep int
+
+// The ways to keep keys. All of them count.
+const (
+	KeepAll   Keep = iota // store them, to be listed in order, or stream them
+	KeepCount             // keep none
+	KeepSets              // want only the complete difference sets, and skip what search can be
+)

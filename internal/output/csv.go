@@ -1,0 +1,72 @@
+package output
+
+import (
+	"encoding/csv"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"hitucc/encode"
+)
+
+// CSV writes rows of a table so that a spreadsheet takes every field as text.
+// All of the table's columns must be coded.
+type CSV struct {
+	// Marked counts the fields that got an apostrophe.
+	Marked int
+
+	out    *csv.Writer
+	table  *encode.Table
+	record []string
+}
+
+// NewCSV writes the header, which starts with the names of any leading fields.
+func NewCSV(w io.Writer, t *encode.Table, leading ...string) *CSV {
+	c := &CSV{out: csv.NewWriter(w), table: t, record: slices.Concat(leading, t.Names)}
+	c.write()
+	return c
+}
+
+// Row writes a row of the table after its leading fields.
+func (c *CSV) Row(row int, leading ...string) {
+	c.record = append(c.record[:0], leading...)
+	for i := range c.table.Columns {
+		c.record = append(c.record, string(c.table.Columns[i].Value(row)))
+	}
+	c.write()
+}
+
+func (c *CSV) write() {
+	for i, field := range c.record {
+		if c.record[i] = inert(field); c.record[i] != field {
+			c.Marked++
+		}
+	}
+	_ = c.out.Write(c.record) // the writer keeps its error
+}
+
+// Flush ends the file, and returns the first error of writing it.
+func (c *CSV) Flush() error {
+	c.out.Flush()
+	return c.out.Error()
+}
+
+// inert puts an apostrophe before text that a spreadsheet would run as a
+// formula. A negative number is no formula.
+func inert(field string) string {
+	start := strings.TrimLeftFunc(field, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	first, _ := utf8.DecodeRuneInString(start)
+	formula := strings.ContainsRune("=+-@＝＋－＠", first) || strings.HasPrefix(field, "\t") || strings.HasPrefix(field, "\r")
+	if !formula || isNegativeNumber(field) {
+		return field
+	}
+	return "'" + field
+}
+
+func isNegativeNumber(field string) bool {
+	digits, negative := strings.CutPrefix(field, "-")
+	digits = strings.Replace(digits, ".", "", 1)
+	return negative && digits != "" && strings.Trim(digits, "0123456789") == ""
+}
