@@ -17,6 +17,7 @@ import (
 
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
+	"hitucc/internal/base/option"
 )
 
 // headSize is how much of the content tells its format.
@@ -81,7 +82,7 @@ func unpack(f *file) (*content, error) {
 	return c, nil
 }
 
-// maxZstdWindow is that of zstd --long=31, the largest that the program writes.
+// maxZstdWindow is that of zstd --long=31, the largest that zstd writes.
 const maxZstdWindow = 1 << 31
 
 func (c *content) fromArchive(kind string, r io.Reader) error {
@@ -134,7 +135,7 @@ func (c *content) decode(name string) error {
 	}))
 	// Other text taken for UTF-16 becomes one long line of ideographs, which would pass for a header.
 	if err == nil && name != "" && hasLines && !bytes.ContainsFunc(c.head, func(r rune) bool { return r < utf8.RuneSelf }) {
-		return fault.Inputf("%s has no separator or line end when read as %s; leave out --encoding, or name another", c.file.name, names.Quote(name))
+		return fault.Inputf("%s has no separator or line end when read as %s; leave out %s, or name another", c.file.name, names.Quote(name), option.Encoding)
 	}
 	return err
 }
@@ -151,7 +152,7 @@ func decoderFor(name string) (transform.Transformer, error) {
 	}
 	encoding, err := htmlindex.Get(name)
 	if err != nil {
-		return nil, fault.Inputf("--encoding %s is not known; some that are: utf-8, utf-16le, utf-16be, windows-1252, latin1, iso-8859-15, shift_jis, gbk", names.Quote(name))
+		return nil, fault.Inputf("%s %s is not known; some that are: utf-8, utf-16le, utf-16be, windows-1252, latin1, iso-8859-15, shift_jis, gbk", option.Encoding, names.Quote(name))
 	}
 	if encoding == unicode.UTF8 {
 		return transform.Nop, nil

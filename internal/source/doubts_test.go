@@ -20,8 +20,8 @@ func TestFilesThatMayBeMeantOtherwise(t *testing.T) {
 		{name: "joined by cat", files: files("a,b\n1,2\na,b\n3,4\n"), table: "a: 1|a|3; b: 2|b|4", notice: "line 3 repeats the header"},
 		{name: "joined with marks", files: files("\uFEFFa,b\n1,2\n\uFEFFa,b\n"), table: "a: 1|\uFEFFa; b: 2|b", notice: "line 3 repeats the header"},
 		{name: "names in different rows", files: files("a,b\n1,b\na,2\n"), table: "a: 1|a; b: b|2"},
-		{name: "no header", files: files("1,Ann\n2,Bob\n"), table: "1: 2; Ann: Bob", notice: "--no-header"},
-		{name: "title as wide as the table", files: files("Export,May\n\na,b\n1,2\n"), table: "Export: a|1; May: b|2", notice: "--skip-rows 2"},
+		{name: "no header", files: files("1,Ann\n2,Bob\n"), table: "1: 2; Ann: Bob", notice: "NoHeader"},
+		{name: "title as wide as the table", files: files("Export,May\n\na,b\n1,2\n"), table: "Export: a|1; May: b|2", notice: "SkipRows 2"},
 		{name: "double spaced", files: files("a,b\n\nx,2\n\ny,3\n"), table: "a: x|y; b: 2|3"},
 		{name: "years as names", files: files("land,1990\nx,2\n"), table: "land: x; 1990: 2"},
 		{name: "lines in quotes", files: files("\"a,b\"\n\"1,2\"\n"), table: "a,b: 1,2", notice: "in quotes as a whole"},
@@ -32,8 +32,8 @@ func TestFilesThatMayBeMeantOtherwise(t *testing.T) {
 		{name: "wrapped JSON", files: files(`{"rows":[{"a":1},{"a":1}]}`), table: `rows: [{"a":1},{"a":1}]`, notice: "one JSON object"},
 		{name: "JSON below a title", files: files("title\n{\"a\":1}\n{\"a\":2}\n"), options: Options{SkipRows: 1}, table: "a: 1|2"},
 		{name: "all lines skipped", files: files("a\n1\n"), options: Options{SkipRows: math.MaxInt}, err: "is empty after"},
-		{name: "UTF-8 named UTF-16", files: files("a,b\n1,2\n"), options: Options{Encoding: "utf-16"}, err: "leave out --encoding"},
-		{name: "the other byte order", files: files(bigEndian), options: Options{Encoding: "utf-16le"}, err: "leave out --encoding"},
+		{name: "UTF-8 named UTF-16", files: files("a,b\n1,2\n"), options: Options{Encoding: "utf-16"}, err: "leave out Encoding"},
+		{name: "the other byte order", files: files(bigEndian), options: Options{Encoding: "utf-16le"}, err: "leave out Encoding"},
 	})
 }
 

@@ -35,7 +35,7 @@ func TestJSONLines(t *testing.T) {
 		{name: "as Python writes NaN", files: lines(`{"a": NaN}`), err: "no NaN"},
 		{name: "repeated field", files: lines(`{"a":1,"a":2}`), err: "duplicate"},
 		{name: "two objects", files: lines(`{"a":1} {"a":2}`), err: "one object a line"},
-		{name: "no object", files: lines(`{"a":1}`, `[1]`), err: "--skip-bad-rows"},
+		{name: "no object", files: lines(`{"a":1}`, `[1]`), err: "SkipBadRows"},
 		{name: "skipped", files: lines(`{"a":1}`, `{"b":5,"a":}`, `{"a":3}`), options: Options{SkipBadRows: true}, table: "a: 1|3", notice: "dropped 1 bad line, the first on line 2"},
 		{name: "array", files: lines(`[`, `{"a":1},`, `{"a":2}`, `]`), options: Options{SkipBadRows: true}, err: "jq -c"},
 		{name: "indented", files: lines(`{`, ` "a":1`, `}`), err: "jq -c"},

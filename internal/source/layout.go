@@ -7,6 +7,7 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
+	"hitucc/internal/base/option"
 )
 
 // layout holds the columns of the first file, and fits later files to them.
@@ -60,7 +61,7 @@ func (l *layout) start(file string, raw, distinct []string) (err error) {
 
 // checkReordered accepts a header that has the first file's names in another order.
 func (l *layout) checkReordered(file string, raw, distinct []string) error {
-	const rule = "the files of one table must have the same columns, and each its own header unless --no-header is given"
+	rule := "the files of one table must have the same columns, and each its own header unless " + option.NoHeader.String() + " is given"
 	if missing := without(l.names, distinct); len(missing) > 0 {
 		return fault.Inputf("%s lacks %s, which %s has; %s", file, names.Brief(missing), l.first, rule)
 	}

@@ -185,7 +185,7 @@ func TestEncodings(t *testing.T) {
 		{name: "also behind a mark", files: files("\uFEFF" + latin), table: "ort: K\xf6ln|K\xe4ln"},
 		{name: "declared", files: files(latin), options: Options{Encoding: "Latin-1"}, table: "ort: Köln|Käln"},
 		{name: "a mark outranks the flag", files: files("\uFEFF" + text), options: Options{Encoding: "cp1252"}, table: "ort: Köln|Käln"},
-		{name: "UTF-16 without mark", files: files(bare), err: "--encoding"},
+		{name: "UTF-16 without mark", files: files(bare), err: "Encoding"},
 		{name: "UTF-16 declared", files: files(bare), options: Options{Encoding: "utf-16le"}, table: "ort: Köln|Käln"},
 		{name: "undecodable", files: files("a\n\x81\n"), options: Options{Encoding: "shift_jis"}, table: "a: \uFFFD", notice: "could not be decoded"},
 		{name: "unknown", files: files(text), options: Options{Encoding: "klingon"}, err: "windows-1252"},
@@ -222,11 +222,11 @@ func TestPartitionInDirectoryNames(t *testing.T) {
 func TestTextRules(t *testing.T) {
 	const text = "k,v\nAb,\nab ,NA\nAB, na\n"
 	try(t, []example{
-		{name: "exact", files: files(text), table: "k: Ab|ab |AB; v: ∅|NA| na", notice: `column "k" holds values that differ only in letter case or Unicode form, such as "Ab" and "AB"; --ignore-case`},
-		{name: "other nulls", files: files(text), options: Options{Nulls: []string{"NA", "AB"}}, table: "k: Ab|ab |∅; v: |∅| na", notice: "--trim with --ignore-case"},
+		{name: "exact", files: files(text), table: "k: Ab|ab |AB; v: ∅|NA| na", notice: `column "k" holds values that differ only in letter case or Unicode form, such as "Ab" and "AB"; IgnoreCase`},
+		{name: "other nulls", files: files(text), options: Options{Nulls: []string{"NA", "AB"}}, table: "k: Ab|ab |∅; v: |∅| na", notice: "Trim with IgnoreCase"},
 		{name: "case", files: files(text), options: Options{IgnoreCase: true}, table: "k: ab|ab |ab; v: ∅|na| na", notice: `columns "k", "v" hold values that differ only in the spaces`},
 		{name: "all", files: files(text), options: Options{Trim: true, IgnoreCase: true, Nulls: []string{"", "NA"}}, table: "k: ab|ab|ab; v: ∅|∅|∅"},
-		{name: "idle flag", files: files("a\n1\n"), options: Options{Sheet: "x"}, table: "a: 1", notice: "--sheet has no effect on delimited text"},
+		{name: "unused option", files: files("a\n1\n"), options: Options{Sheet: "x"}, table: "a: 1", notice: "Sheet has no effect on delimited text"},
 	})
 }
 

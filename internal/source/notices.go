@@ -1,27 +1,29 @@
 package source
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"hitucc/internal/base/names"
+	"hitucc/internal/base/option"
 )
 
-// noteNearValues names the columns whose values a flag would merge, in one
-// notice for each choice of flags.
+// noteNearValues names the columns whose values an option would merge, in one
+// notice for each choice of options.
 func (l *loader) noteNearValues() {
 	if l.Trim && l.IgnoreCase {
 		return
 	}
 	found := l.Table.NearValues(l.Threads)
 	for _, way := range []struct {
-		trim, ignoreCase  bool
-		difference, flags string
+		trim, ignoreCase    bool
+		difference, options string
 	}{
-		{true, false, "the spaces around them", "--trim"},
-		{false, true, "letter case or Unicode form", "--ignore-case"},
-		{true, true, "both letter case and the spaces around them", "--trim with --ignore-case"},
+		{true, false, "the spaces around them", option.Trim.String()},
+		{false, true, "letter case or Unicode form", option.IgnoreCase.String()},
+		{true, true, "both letter case and the spaces around them", fmt.Sprintf("%s with %s", option.Trim, option.IgnoreCase)},
 	} {
 		var columns, example []string
 		for _, near := range found {
@@ -40,24 +42,24 @@ func (l *loader) noteNearValues() {
 		if len(columns) > 1 {
 			subject = "columns " + names.Brief(columns) + " hold"
 		}
-		l.notef("%s values that differ only in %s, such as %s; %s counts them as equal", subject, way.difference, strings.Join(example, " and "), way.flags)
+		l.notef("%s values that differ only in %s, such as %s; %s counts them as equal", subject, way.difference, strings.Join(example, " and "), way.options)
 	}
 }
 
 // noteIdleFlags names the given flags that mean nothing in the files' format.
 func (l *loader) noteIdleFlags() {
 	for _, flag := range []struct {
-		name    string
+		name    option.Name
 		given   bool
 		formats []string
 	}{
-		{"--delimiter", l.Delimiter != 0, []string{Delimited}},
-		{"--quote", l.Quote != 0 && l.Quote != '"' || l.NoQuote, []string{Delimited}},
-		{"--escape", l.Escape != 0, []string{Delimited}},
-		{"--encoding", l.Encoding != "", []string{Delimited, JSONLines}},
-		{"--no-header", l.NoHeader, []string{Delimited, Workbook}},
-		{"--skip-rows", l.SkipRows != 0, []string{Delimited, JSONLines, Workbook}},
-		{"--sheet", l.Sheet != "", []string{Workbook}},
+		{option.Delimiter, l.Delimiter != 0, []string{Delimited}},
+		{option.Quote, l.Quote != 0 && l.Quote != '"' || l.NoQuote, []string{Delimited}},
+		{option.Escape, l.Escape != 0, []string{Delimited}},
+		{option.Encoding, l.Encoding != "", []string{Delimited, JSONLines}},
+		{option.NoHeader, l.NoHeader, []string{Delimited, Workbook}},
+		{option.SkipRows, l.SkipRows != 0, []string{Delimited, JSONLines, Workbook}},
+		{option.Sheet, l.Sheet != "", []string{Workbook}},
 	} {
 		if flag.given && !slices.Contains(flag.formats, l.format) {
 			l.notef("%s has no effect on %s", flag.name, formatTitles[l.format])

@@ -5,6 +5,7 @@ import (
 
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/option"
 	"hitucc/internal/source/prepared"
 )
 
@@ -12,7 +13,7 @@ import (
 func (l *loader) readPrepared(c *content, source *File) error {
 	name := c.file.name
 	if len(l.from.Paths) > 1 {
-		return fault.Inputf("%s is a prepared table, which cannot be read together with other files; add their rows to it with hitucc update --append", name)
+		return fault.Inputf("%s is a prepared table, which cannot be read together with other files; add their rows to it with hitucc update %s", name, option.Append)
 	}
 	data, err := c.whole()
 	if err != nil {

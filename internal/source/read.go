@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/option"
 	"hitucc/internal/source/delimited"
 	"hitucc/internal/source/jsonl"
 	"hitucc/internal/source/parquetfile"
@@ -38,7 +39,7 @@ func (l *loader) readFile(ctx context.Context, path string) error {
 		return err
 	}
 	if c.replaced {
-		l.notef("%s holds characters that could not be decoded, now or when it was written; they all count as U+FFFD, so check --encoding", f.name)
+		l.notef("%s holds characters that could not be decoded, now or when it was written; they all count as U+FFFD, so check %s", f.name, option.Encoding)
 	}
 	if source.Format != Prepared {
 		source.SHA256, err = f.sum()
@@ -58,7 +59,7 @@ func (l *loader) readContent(ctx context.Context, c *content, source *File) (err
 		return nil
 	}
 	if l.AsOf != "" && source.Format != Prepared {
-		return fault.Inputf("%s is %s, which has no versions; --as-of needs a file made by hitucc prepare", name, formatTitles[source.Format])
+		return fault.Inputf("%s is %s, which has no versions; %s needs a file made by hitucc prepare", name, formatTitles[source.Format], option.AsOf)
 	}
 	if l.format != "" && l.format != source.Format {
 		return fault.Inputf("%s is %s, unlike the files before it; formats spell values differently, so the files of one table must have one format", name, formatTitles[source.Format])

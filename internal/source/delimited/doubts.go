@@ -11,6 +11,7 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
+	"hitucc/internal/base/option"
 )
 
 // doubtOneColumn returns a notice if a table read as one column may have more.
@@ -29,7 +30,7 @@ func doubtOneColumn(name string, chosen *reading, readings []*reading) []string 
 		return nil
 	}
 	return []string{fmt.Sprintf("%s: read as one column, though its lines hold %q; if that separates fields, "+
-		"name it with --delimiter, and pass over any title with --skip-rows", name, suspect)}
+		"name it with %s, and pass over any title with %s", name, suspect, option.Delimiter, option.SkipRows)}
 }
 
 // doubtHeader returns a notice if the header stands apart like a title, or starts
@@ -38,15 +39,15 @@ func doubtHeader(name string, chosen *reading) []string {
 	rows := chosen.rows
 	follows := func(row int) bool { return rows[row].line == rows[row-1].line+rows[row-1].breaks+1 }
 	if len(rows) > 2 && !follows(1) && follows(2) && rows[1].fields == rows[0].fields && looksLikeNames(chosen.values(1)) {
-		return []string{fmt.Sprintf("%s: line %d is taken as the header, though a blank line sets it apart; if it is a title, pass over it with --skip-rows %d",
-			name, rows[0].line, rows[1].line-1)}
+		return []string{fmt.Sprintf("%s: line %d is taken as the header, though a blank line sets it apart; if it is a title, pass over it with %s %d",
+			name, rows[0].line, option.SkipRows, rows[1].line-1)}
 	}
 	header := chosen.values(0)
 	if isBlank([]byte(header[0])) || looksLikeNames(header) {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s: line %d is taken as the header, though it starts with the number %s; if it is data, give --no-header",
-		name, rows[0].line, names.Quote(header[0]))}
+	return []string{fmt.Sprintf("%s: line %d is taken as the header, though it starts with the number %s; if it is data, give %s",
+		name, rows[0].line, names.Quote(header[0]), option.NoHeader)}
 }
 
 // doubtSpacedQuote returns a notice if a field starts with spaces and then a quote, as in 1, "a, b".

@@ -6,6 +6,7 @@ import (
 
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/option"
 )
 
 const (
@@ -193,7 +194,7 @@ func isBlank(line []byte) bool { return len(bytes.Trim(line, " \t")) == 0 }
 
 // failure explains a row, starting on the given line, that is not complete.
 func (d *dialect) failure(name string, line int, row parsedRow) error {
-	const remedy = "if quotes are plain text in this file, use --quote none"
+	remedy := fmt.Sprintf("if quotes are plain text in this file, use %s none", option.Quote)
 	limit := fmt.Sprintf("the limit of %d MiB for a row", d.maxRowBytes>>20)
 	switch {
 	case row.status == rowTextAfterQuote:
@@ -202,7 +203,7 @@ func (d *dialect) failure(name string, line int, row parsedRow) error {
 			opened = fmt.Sprintf(" (it opened on line %d)", line+row.quoteLine)
 		}
 		return fault.Inputf("%s: line %d: text follows the closing quote of field %d%s; double each quote inside a quoted field, "+
-			"or check --delimiter and --escape; %s", name, line+row.breaks, row.fields, opened, remedy)
+			"or check %s and %s; %s", name, line+row.breaks, row.fields, opened, option.Delimiter, option.Escape, remedy)
 	case row.status == rowTooLong && row.inQuote:
 		return fault.Inputf("%s: line %d: the quote that opens field %d is not closed within %s; close it, or, %s",
 			name, line+row.quoteLine, row.fields+1, limit, remedy)
@@ -212,5 +213,5 @@ func (d *dialect) failure(name string, line int, row parsedRow) error {
 		return fault.Inputf("%s: line %d: the quote that opens field %d is never closed; close it, check that the file is whole, or, %s",
 			name, line+row.quoteLine, row.fields+1, remedy)
 	}
-	return fault.Inputf("%s: line %d: the last row ends in an escape character; check that the file is whole, or leave out --escape", name, line)
+	return fault.Inputf("%s: line %d: the last row ends in an escape character; check that the file is whole, or leave out %s", name, line, option.Escape)
 }

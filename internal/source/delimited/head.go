@@ -6,8 +6,11 @@ import (
 	"io"
 	"regexp"
 
+	"github.com/dustin/go-humanize/english"
+
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/option"
 )
 
 const (
@@ -135,8 +138,8 @@ func (h *head) readLayout(o Options, maxRowBytes int) (*layout, error) {
 	}
 	first := chosen.rows[0]
 	if first.fields > encode.MaxColumns {
-		return nil, fault.Inputf("%s: line %d has %d fields, over the limit of %d columns; check --delimiter and the file's line ends",
-			h.name, first.line, first.fields, encode.MaxColumns)
+		return nil, fault.Inputf("%s: line %d has %d fields, over the limit of %d columns; check %s and the file's line ends",
+			h.name, first.line, first.fields, encode.MaxColumns, option.Delimiter)
 	}
 	shape := &layout{dialect: chosen.dialect, header: make([]string, first.fields), notices: notices}
 	shape.spacedQuote = doubtSpacedQuote(h.name, chosen)
@@ -158,7 +161,7 @@ func (h *head) sample(dialects []*dialect, o Options) ([]*reading, error) {
 		text := h.whole()
 		if looksBinary(text, dialects[0]) {
 			return nil, fault.Inputf("%s holds binary data, not delimited text; export the table as CSV, "+
-				"or name its --encoding if it is UTF-16, or its --delimiter if that is a control character", h.name)
+				"or name its %s if it is UTF-16, or its %s if that is a control character", h.name, option.Encoding, option.Delimiter)
 		}
 		if !h.ended && size < mostSample && max(bytes.Count(text, []byte{'\n'}), bytes.Count(text, []byte{'\r'})) < sampleLines {
 			continue
@@ -174,9 +177,9 @@ func (h *head) sample(dialects []*dialect, o Options) ([]*reading, error) {
 		case settled:
 			return readings, nil
 		case readings[0].blanks == sampleBlanks || size > max(dialects[0].maxRowBytes, mostSample):
-			return nil, fault.Inputf("%s has no whole row near its start; pass over blank lines with --skip-rows", h.name)
+			return nil, fault.Inputf("%s has no whole row near its start; pass over blank lines with %s", h.name, option.SkipRows)
 		case blank && h.ended && o.SkipRows > 0:
-			return nil, fault.Inputf("%s is empty after the %s that --skip-rows drops; give a smaller number", h.name, counted(o.SkipRows, "line"))
+			return nil, fault.Inputf("%s is empty after the %s that %s drops; give a smaller number", h.name, english.Plural(o.SkipRows, "line", ""), option.SkipRows)
 		case blank && h.ended:
 			return nil, fault.Inputf("%s is empty; a table needs at least one line of text", h.name)
 		}

@@ -3,8 +3,11 @@ package delimited
 import (
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
+
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/option"
 )
 
 // ledger takes scanned chunks in the order of the file. It confirms where each one
@@ -137,10 +140,10 @@ func (l *ledger) blameTrailing() error {
 		remedy = "put quotes around values that hold the separator"
 	}
 	if m.before == 0 {
-		remedy = "check --delimiter, pass over a title with --skip-rows, " + remedy
+		remedy = fmt.Sprintf("check %s, pass over a title with %s, %s", option.Delimiter, option.SkipRows, remedy)
 	}
-	return fault.Inputf("%s: line %d has %s, but %s has %d; %s, or drop such rows with --skip-bad-rows",
-		l.name, m.line, counted(m.fields, "field"), model, l.scanner.columns, remedy)
+	return fault.Inputf("%s: line %d has %s, but %s has %d; %s, or drop such rows with %s",
+		l.name, m.line, english.Plural(m.fields, "field", ""), model, l.scanner.columns, remedy, option.SkipBadRows)
 }
 
 // close returns the rows to keep and their origins, and tells info of the others.
@@ -148,23 +151,16 @@ func (l *ledger) close(info *Info) (rows int, origins encode.Origins) {
 	info.BadRows = l.dropped.count
 	if info.BadRows > 0 {
 		info.Notices = append(info.Notices, fmt.Sprintf("%s: dropped %s with the wrong number of fields, the first on line %d",
-			l.name, counted(info.BadRows, "row"), l.dropped.first.line))
+			l.name, english.Plural(info.BadRows, "row", ""), l.dropped.first.line))
 	}
 	info.EmptyRows = l.rows - l.filledRows + l.trailing.count
 	if info.EmptyRows > 0 {
-		info.Notices = append(info.Notices, fmt.Sprintf("%s: dropped %s at the end; --keep-empty-rows keeps such rows",
-			l.name, counted(info.EmptyRows, "empty row")))
+		info.Notices = append(info.Notices, fmt.Sprintf("%s: dropped %s at the end; %s keeps such rows",
+			l.name, english.Plural(info.EmptyRows, "empty row", ""), option.KeepEmptyRows))
 	}
 	runs := l.origins.Runs
 	for len(runs) > 0 && runs[len(runs)-1].Row >= l.filledRows {
 		runs = runs[:len(runs)-1]
 	}
 	return l.filledRows, encode.Origins{Files: []string{l.name}, Runs: runs}
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

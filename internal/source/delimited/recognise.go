@@ -6,8 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/option"
 )
 
 const (
@@ -28,7 +31,7 @@ func candidates(o Options, maxRowBytes int) ([]*dialect, error) {
 		}
 	}
 	if len(dialects) == 0 || o.Delimiter == '\n' {
-		return nil, fault.Inputf("--delimiter, --quote and --escape must be different characters, and none a line end")
+		return nil, fault.Inputf("%s, %s and %s must be different characters, and none a line end", option.Delimiter, option.Quote, option.Escape)
 	}
 	return dialects, nil
 }
@@ -42,7 +45,7 @@ func recognise(name string, readings []*reading, o Options) (chosen *reading, no
 		}
 	}
 	if len(chosen.rows) == 0 {
-		return nil, nil, fmt.Errorf("%w; if the line is a title, pass over it with --skip-rows", chosen.failure(name, chosen.stopLine, chosen.stop))
+		return nil, nil, fmt.Errorf("%w; if the line is a title, pass over it with %s", chosen.failure(name, chosen.stopLine, chosen.stop), option.SkipRows)
 	}
 	if !chosen.splitsHeader() || chosen.agreement(0) < 1 {
 		if err := refuseTitle(name, chosen, readings); err != nil {
@@ -58,12 +61,12 @@ func recognise(name string, readings []*reading, o Options) (chosen *reading, no
 	first := chosen.rows[0].line
 	if header := chosen.belowPaddedTitle(); header > 0 {
 		line := chosen.rows[header].line
-		return nil, nil, fault.Inputf("%s: line %d is mostly empty, like a title above a header on line %d; pass over it with --skip-rows %d, "+
-			"or, if line %d is the header, name its columns or use --skip-rows %d --no-header", name, first, line, line-1, first, first)
+		return nil, nil, fault.Inputf("%s: line %d is mostly empty, like a title above a header on line %d; pass over it with %s %d, "+
+			"or, if line %d is the header, name its columns or use %s %d %s", name, first, line, option.SkipRows, line-1, first, option.SkipRows, first, option.NoHeader)
 	}
 	if named, reach := filledCells(chosen.values(0)); named <= 1 && reach < chosen.rows[0].fields && chosen.rows[0].fields > 2 {
-		notices = append(notices, fmt.Sprintf("%s: the header on line %d names %d of %d columns; if it is a title, pass over it with --skip-rows",
-			name, first, named, chosen.rows[0].fields))
+		notices = append(notices, fmt.Sprintf("%s: the header on line %d names %d of %d columns; if it is a title, pass over it with %s",
+			name, first, named, chosen.rows[0].fields, option.SkipRows))
 	}
 	return chosen, append(notices, doubtHeader(name, chosen)...), nil
 }
@@ -93,7 +96,7 @@ func pickSeparator(name string, readings []*reading) (*reading, error) {
 	for _, r := range rivals {
 		ways = append(ways, fmt.Sprintf("%q gives %d columns", r.delimiter, r.rows[0].fields))
 	}
-	return nil, fault.Inputf("%s: the separator is ambiguous: %s; name it with --delimiter", name, strings.Join(ways, ", and "))
+	return nil, fault.Inputf("%s: the separator is ambiguous: %s; name it with %s", name, strings.Join(ways, ", and "), option.Delimiter)
 }
 
 // refuseTitle returns an error if, in some reading, a table starts below the first row
@@ -116,10 +119,10 @@ func refuseTitle(name string, chosen *reading, readings []*reading) error {
 	top, table := best.rows[0], best.rows[bestStart]
 	otherwise := "give the header a name for every field"
 	if top.fields == 1 {
-		otherwise = "if the table has one column, name a separator that it does not hold with --delimiter"
+		otherwise = "if the table has one column, name a separator that it does not hold with " + option.Delimiter.String()
 	} else if top.fields > table.fields {
 		otherwise = "give every row as many fields as the header"
 	}
 	return fault.Inputf("%s: line %d has %s separated by %q, but line %d has %d; if a title stands above the header, "+
-		"pass over it with --skip-rows %d; or, %s", name, table.line, counted(table.fields, "field"), best.delimiter, top.line, top.fields, table.line-1, otherwise)
+		"pass over it with %s %d; or, %s", name, table.line, english.Plural(table.fields, "field", ""), best.delimiter, top.line, top.fields, option.SkipRows, table.line-1, otherwise)
 }

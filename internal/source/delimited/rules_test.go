@@ -39,18 +39,18 @@ func TestAcceptedFiles(t *testing.T) {
 		{"one column", "k\nx\n\n \ny\n", Options{}, `'\x00' ["k"] [["x"] [""] [" "] ["y"]] [2 3 4 5]`, ""},
 		{"one column starting with null", "\nx\n", Options{NoHeader: true}, `'\x00' [""] [[""] ["x"]] [1 2]`, ""},
 		{"one column of quoted commas", "k\n\"a,b\"\n\"c,d\"\n", Options{}, `'\x00' ["k"] [["a,b"] ["c,d"]] [2 3]`, ""},
-		{"one column with some commas", "k\n1,5\n2\n3\n", Options{}, `'\x00' ["k"] [["1,5"] ["2"] ["3"]] [2 3 4]`, "--delimiter"},
+		{"one column with some commas", "k\n1,5\n2\n3\n", Options{}, `'\x00' ["k"] [["1,5"] ["2"] ["3"]] [2 3 4]`, "Delimiter"},
 		{"one column by flag", "k\n1,5\n2,5\n", Options{Delimiter: ';'}, `';' ["k"] [["1,5"] ["2,5"]] [2 3]`, ""},
-		{"spaces may separate", "a b\n1 2\n", Options{}, `'\x00' ["a b"] [["1 2"]] [2]`, "--delimiter"},
+		{"spaces may separate", "a b\n1 2\n", Options{}, `'\x00' ["a b"] [["1 2"]] [2]`, "Delimiter"},
 		{"empty lines end one column", "k\nx\n\n\n", Options{}, `'\x00' ["k"] [["x"]] [2]`, "2 empty rows"},
-		{"bare rows at the end", "a,b\n,\n1,2\n,\n,,\n", Options{}, `',' ["a" "b"] [["" ""] ["1" "2"]] [2 3]`, "--keep-empty-rows"},
+		{"bare rows at the end", "a,b\n,\n1,2\n,\n,,\n", Options{}, `',' ["a" "b"] [["" ""] ["1" "2"]] [2 3]`, "KeepEmptyRows"},
 		{"bare rows kept", "a,b\n1,2\n,\n", Options{KeepEmptyRows: true}, `',' ["a" "b"] [["1" "2"] ["" ""]] [2 3]`, ""},
 		{"quoted empty row is data", "a,b\n\"\",\"\"\n", Options{}, `',' ["a" "b"] [["" ""]] [2]`, ""},
 		{"bad rows dropped", "a,b\n1,2\n3\n4,5,6\n7,8\n", Options{SkipBadRows: true}, `',' ["a" "b"] [["1" "2"] ["7" "8"]] [2 5]`, "2 rows with the wrong number of fields, the first on line 3"},
 		{"first row bad", "a,b\n1,2,3\n4,5\n", Options{SkipBadRows: true}, `',' ["a" "b"] [["4" "5"]] [3]`, "line 2"},
 		{"unnamed index column", ",a\nx,y\n", Options{}, `',' ["" "a"] [["x" "y"]] [2]`, ""},
 		{"unnamed last column", "a,b,\nx,y,z\n", Options{}, `',' ["a" "b" ""] [["x" "y" "z"]] [2]`, ""},
-		{"unnamed empty columns", "a,,\nx,,\n", Options{}, `',' ["a" "" ""] [["x" "" ""]] [2]`, "--skip-rows"},
+		{"unnamed empty columns", "a,,\nx,,\n", Options{}, `',' ["a" "" ""] [["x" "" ""]] [2]`, "SkipRows"},
 		{"NUL in a value", "a;b\n\x00;\xff\n" + many, Options{}, `';' ["a" "b"] [["\x00" "\xff"] ["1" "2"]`, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -76,23 +76,23 @@ func TestRefusedFiles(t *testing.T) {
 	}{
 		{"empty", "", Options{}, []string{"empty"}},
 		{"blank", "\n \r\n", Options{}, []string{"empty"}},
-		{"all skipped", "a,b\n", Options{SkipRows: 5}, []string{"empty", "--skip-rows"}},
-		{"short row", "a,b,c\n1,2,3\n4,5\n6,7,8\n", Options{}, []string{"line 3 has 2 fields", "has 3", "--skip-bad-rows"}},
-		{"long row", "a,b\n1,2\n\"x\ny\",2\n3,4,5\n", Options{}, []string{"line 5 has 3 fields", "quotes", "--skip-bad-rows"}},
-		{"only row short", "a,b,c\n1,2\n", Options{}, []string{"line 2", "--skip-bad-rows"}},
-		{"only row long", "a,b\n1,2,3\n", Options{}, []string{"line 2", "--skip-bad-rows"}},
+		{"all skipped", "a,b\n", Options{SkipRows: 5}, []string{"empty", "SkipRows"}},
+		{"short row", "a,b,c\n1,2,3\n4,5\n6,7,8\n", Options{}, []string{"line 3 has 2 fields", "has 3", "SkipBadRows"}},
+		{"long row", "a,b\n1,2\n\"x\ny\",2\n3,4,5\n", Options{}, []string{"line 5 has 3 fields", "quotes", "SkipBadRows"}},
+		{"only row short", "a,b,c\n1,2\n", Options{}, []string{"line 2", "SkipBadRows"}},
+		{"only row long", "a,b\n1,2,3\n", Options{}, []string{"line 2", "SkipBadRows"}},
 		{"footer", "a,b\n1,2\nTotal\n", Options{}, []string{"line 3 has 1 field,"}},
-		{"open quote", "k,v\n1,\"open\n2,b\n", Options{SkipBadRows: true}, []string{"line 2", "never closed", "--quote none"}},
+		{"open quote", "k,v\n1,\"open\n2,b\n", Options{SkipBadRows: true}, []string{"line 2", "never closed", "Quote none"}},
 		{"open quote in the header", "k,\"v\n" + strings.Repeat("1,2\n", leastSample), Options{}, []string{"line 1", "never closed"}},
-		{"text after a quote", "k,v\n1,\"a\n2,\"b\"\n", Options{}, []string{"line 3", "opened on line 2", "--escape"}},
-		{"quote in a title", "\"Stock\" report\nk,v\n", Options{}, []string{"line 1", "--skip-rows"}},
-		{"two separators fit", "a,b;c\n1,2;3\n", Options{}, []string{"ambiguous", "','", "';'", "--delimiter"}},
-		{"decimal commas without header", "1;2,5\n2;3,5\n", Options{NoHeader: true}, []string{"ambiguous", "--delimiter"}},
+		{"text after a quote", "k,v\n1,\"a\n2,\"b\"\n", Options{}, []string{"line 3", "opened on line 2", "Escape"}},
+		{"quote in a title", "\"Stock\" report\nk,v\n", Options{}, []string{"line 1", "SkipRows"}},
+		{"two separators fit", "a,b;c\n1,2;3\n", Options{}, []string{"ambiguous", "','", "';'", "Delimiter"}},
+		{"decimal commas without header", "1;2,5\n2;3,5\n", Options{NoHeader: true}, []string{"ambiguous", "Delimiter"}},
 		{"a bad row does not decide", "a,b;c\n1,2\n" + strings.Repeat("1,2;3\n", 30), Options{}, []string{"ambiguous"}},
-		{"one column of decimal commas", "kg\n1,5\n2,5\n", Options{}, []string{"--delimiter", "--skip-rows"}},
+		{"one column of decimal commas", "kg\n1,5\n2,5\n", Options{}, []string{"Delimiter", "SkipRows"}},
 		{"every row would be dropped", "a,b\n1,2,\n3,4,\n", Options{SkipBadRows: true}, []string{"line 2 has 3 fields", "a name for every field"}},
-		{"one byte, two meanings", "a,b\n", Options{Delimiter: '"'}, []string{"--delimiter", "--quote"}},
-		{"NUL in the header", "a\x00,\x00b\x00\n\x00", Options{}, []string{"binary", "--encoding"}},
+		{"one byte, two meanings", "a,b\n", Options{Delimiter: '"'}, []string{"Delimiter", "Quote"}},
+		{"NUL in the header", "a\x00,\x00b\x00\n\x00", Options{}, []string{"binary", "Encoding"}},
 		{"control bytes", "%PDF\n" + strings.Repeat("\x01\x02abcdefgh\n", 50), Options{}, []string{"binary"}},
 		{"too many columns", strings.Repeat("a,", 16384) + "a\n", Options{}, []string{"16385 fields", "16384 columns"}},
 	} {
@@ -123,7 +123,7 @@ func TestTitles(t *testing.T) {
 					}
 					text := strings.Join(title, "\r\n") + "\r\nsku~2019~2020~bin\r\n" + strings.Repeat("a~1~2.5~b\r\n", rows)
 					text = strings.ReplaceAll(text, "~", separator)
-					if got, _, _ := (way{}).read(t, text, o); !strings.Contains(got.Error, fmt.Sprintf("--skip-rows %d", len(title))) {
+					if got, _, _ := (way{}).read(t, text, o); !strings.Contains(got.Error, fmt.Sprintf("SkipRows %d", len(title))) {
 						t.Errorf("%.80q with %+v: error is %q", text, o, got.Error)
 					}
 					skipping := o

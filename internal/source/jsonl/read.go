@@ -13,6 +13,7 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
+	"hitucc/internal/base/option"
 )
 
 // MaxLine is the most bytes in one line.
@@ -60,7 +61,7 @@ func (r *Reader) Read(text io.Reader, name string, o Options) error {
 				return fault.Inputf("%s, line %d: %w", name, line, err)
 			}
 		case !o.SkipBadRows:
-			return fault.Inputf("%s, line %d: %s; mend the line, or drop such lines with --skip-bad-rows", name, line, names.Printable(err.Error()))
+			return fault.Inputf("%s, line %d: %s; mend the line, or drop such lines with %s", name, line, names.Printable(err.Error()), option.SkipBadRows)
 		default:
 			if bad++; bad == 1 {
 				firstBad = line

@@ -17,6 +17,7 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
+	"hitucc/internal/base/option"
 	"hitucc/internal/base/parallel"
 )
 
@@ -59,8 +60,8 @@ func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (
 			return err
 		})
 		if err != nil {
-			failures[i] = fault.Inputf("%s: cannot read column %s (%s); export the file again, or leave the column out with --exclude",
-				name, names.Quote(table.Names[position]), names.Printable(err.Error()))
+			failures[i] = fault.Inputf("%s: cannot read column %s (%s); export the file again, or leave the column out with %s",
+				name, names.Quote(table.Names[position]), names.Printable(err.Error()), option.Exclude)
 		}
 	})
 	if err := cmp.Or(failures...); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
+	"hitucc/internal/base/option"
 )
 
 // TimeLayout shows a recorded time in full, so that AsOf finds that very version by it.
@@ -30,7 +31,7 @@ func (f *File) AsOf(when string) (*Version, error) {
 	}
 	end, ok := endOf(when)
 	if !ok {
-		return nil, fault.Inputf("--as-of takes a version number, a date like 2026-03-31 or a time like 2026-03-31T18:00:00Z, not %s", names.Quote(when))
+		return nil, fault.Inputf("%s takes a version number, a date like 2026-03-31 or a time like 2026-03-31T18:00:00Z, not %s", option.AsOf, names.Quote(when))
 	}
 	if latest.Recorded.Before(end) {
 		return latest, f.Whole()

@@ -77,7 +77,7 @@ func TestCutFileIsNotTakenForAnOlderOne(t *testing.T) {
 	}
 	cut := bytes.NewReader(data[:len(data)-1])
 	_, err := load(cut, "2100-01-01", Selection{})
-	refused(t, err, "--as-of 2 reads")
+	refused(t, err, "AsOf 2 reads")
 	if dump(must(load(cut, "2", Selection{}))) != dump(must(load(bytes.NewReader(data), "2", Selection{}))) {
 		t.Error("damage to version 3 changed version 2")
 	}

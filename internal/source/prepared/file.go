@@ -9,6 +9,7 @@ import (
 
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
+	"hitucc/internal/base/option"
 )
 
 // File is an open prepared file, as it was committed when it was opened.
@@ -108,7 +109,7 @@ func (f *File) Whole() error {
 	if f.beyond == nil {
 		return nil
 	}
-	return fmt.Errorf("%w; until then, --as-of %d reads the last version before the damage", f.refuse(f.beyond), len(f.Versions))
+	return fmt.Errorf("%w; until then, %s %d reads the last version before the damage", f.refuse(f.beyond), option.AsOf, len(f.Versions))
 }
 
 // Check reads every block of every version, and returns an error if one fails its checksum.
@@ -136,7 +137,7 @@ func (f *File) refuse(err error) error {
 	case newer:
 		return fault.Inputf("%s was written by a newer release of hitucc: %w; upgrade hitucc", f.name, err)
 	case errors.Is(err, errForeign):
-		return fault.Inputf("%s is not a prepared table; make one with: hitucc prepare TABLE -o FILE.hitucc", f.name)
+		return fault.Inputf("%s is not a prepared table; make one with: hitucc prepare TABLE %s FILE.hitucc", f.name, option.Output)
 	default:
 		return fault.Inputf("cannot read %s: %w", f.name, err)
 	}

@@ -287,7 +287,7 @@ func TestAsOf(t *testing.T) {
 			t.Errorf("as of %q: got %+v, %v, want version %d", when, v, err, want)
 		}
 	}
-	for when, words := range map[string]string{"0": "no version 0", "5": "its latest is 4", "2026-03-30": "had no version by", "March": "--as-of takes"} {
+	for when, words := range map[string]string{"0": "no version 0", "5": "its latest is 4", "2026-03-30": "had no version by", "March": "AsOf takes"} {
 		_, err := f.AsOf(when)
 		refused(t, err, words)
 	}

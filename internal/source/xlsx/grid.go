@@ -7,6 +7,7 @@ import (
 
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/option"
 )
 
 // grid makes a table from the cells that hold something, given row by row.
@@ -83,11 +84,11 @@ func pad(builder *encode.ColumnBuilder, rows int) {
 // table ends the sheet, whose last row may hold nothing but formatting.
 func (g *grid) table(file string, lastRow int) (table *encode.Table, notices []string, err error) {
 	if g.top == 0 {
-		return nil, nil, fault.Inputf("%s is empty; check --sheet and --skip-rows", g.place)
+		return nil, nil, fault.Inputf("%s is empty; check %s and %s", g.place, option.Sheet, option.SkipRows)
 	}
 	if g.fullRows > 0 && 2*g.fullRows >= g.bottom-g.firstFull+1 && g.fullRows > min(1, g.bottom-g.firstFull) {
-		return nil, nil, fault.Inputf("%s, row %d: this looks like a title, since the rows below it are wider; if the header is in row %d, give --skip-rows %d, or else name every column",
-			g.place, g.top, g.firstFull, g.firstFull-1)
+		return nil, nil, fault.Inputf("%s, row %d: this looks like a title, since the rows below it are wider; if the header is in row %d, give %s %d, or else name every column",
+			g.place, g.top, g.firstFull, option.SkipRows, g.firstFull-1)
 	}
 	if g.KeepEmptyRows {
 		g.bottom = lastRow
@@ -95,7 +96,7 @@ func (g *grid) table(file string, lastRow int) (table *encode.Table, notices []s
 			return nil, nil, err
 		}
 	} else if lastRow > g.bottom {
-		notices = append(notices, fmt.Sprintf("%s: dropped the empty rows after row %d; --keep-empty-rows keeps them", g.place, g.bottom))
+		notices = append(notices, fmt.Sprintf("%s: dropped the empty rows after row %d; %s keeps them", g.place, g.bottom, option.KeepEmptyRows))
 	}
 	table = &encode.Table{
 		Names:   append(g.header, make([]string, len(g.builders)-len(g.header))...),
@@ -110,7 +111,7 @@ func (g *grid) table(file string, lastRow int) (table *encode.Table, notices []s
 		table.Columns = append(table.Columns, builder.Column())
 	}
 	if empty := table.Rows - len(g.filled); empty > 0 && len(g.builders) > 1 && !g.KeepEmptyRows {
-		notices = append(notices, fmt.Sprintf("%s: dropped %s inside the table; --keep-empty-rows keeps such rows", g.place, english.Plural(empty, "empty row", "")))
+		notices = append(notices, fmt.Sprintf("%s: dropped %s inside the table; %s keeps such rows", g.place, english.Plural(empty, "empty row", ""), option.KeepEmptyRows))
 		table = table.Take(g.filled, 1)
 	}
 	return table, notices, nil

@@ -13,6 +13,7 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
+	"hitucc/internal/base/option"
 )
 
 // workbook is what the cells of all sheets refer to.
@@ -175,13 +176,13 @@ func (w *workbook) choose(wanted, file string) (chosen sheet, notices []string, 
 	if wanted != "" {
 		i := slices.IndexFunc(all, func(name string) bool { return strings.EqualFold(name, wanted) })
 		if i < 0 {
-			return sheet{}, nil, fault.Inputf("%s has no sheet %s; give --sheet one of %s", file, names.Quote(wanted), names.Brief(all))
+			return sheet{}, nil, fault.Inputf("%s has no sheet %s; give %s one of %s", file, names.Quote(wanted), option.Sheet, names.Brief(all))
 		}
 		return w.sheets[i], nil, nil
 	}
 	i := max(0, slices.IndexFunc(w.sheets, func(s sheet) bool { return s.State == "" || s.State == "visible" }))
 	if others := slices.Delete(all, i, i+1); len(others) > 0 {
-		notices = append(notices, fmt.Sprintf("%s: read the sheet %s; --sheet chooses another: %s", file, names.Quote(w.sheets[i].Name), names.Brief(others)))
+		notices = append(notices, fmt.Sprintf("%s: read the sheet %s; %s chooses another: %s", file, names.Quote(w.sheets[i].Name), option.Sheet, names.Brief(others)))
 	}
 	return w.sheets[i], notices, nil
 }
