@@ -6,9 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/option"
 )
+
+func (l *loader) notef(format string, args ...any) {
+	l.Notices = append(l.Notices, fmt.Sprintf(format, args...))
+}
 
 // noteNearValues names the columns whose values an option would merge, in one
 // notice for each choice of options.
@@ -38,33 +44,25 @@ func (l *loader) noteNearValues() {
 		if columns == nil {
 			continue
 		}
-		subject := "column " + names.Brief(columns) + " holds"
-		if len(columns) > 1 {
-			subject = "columns " + names.Brief(columns) + " hold"
-		}
-		l.notef("%s values that differ only in %s, such as %s; %s counts them as equal", subject, way.difference, strings.Join(example, " and "), way.options)
+		l.notef("%s %s %s values that differ only in %s, such as %s; %s counts them as equal", english.PluralWord(len(columns), "column", ""),
+			names.Brief(columns), english.PluralWord(len(columns), "holds", "hold"), way.difference, strings.Join(example, " and "), way.options)
 	}
 }
 
-// noteIdleFlags names the given flags that mean nothing in the files' format.
-func (l *loader) noteIdleFlags() {
-	for _, flag := range []struct {
-		name    option.Name
-		given   bool
-		formats []string
-	}{
-		{option.Delimiter, l.Delimiter != 0, []string{Delimited}},
-		{option.Quote, l.Quote != 0 && l.Quote != '"' || l.NoQuote, []string{Delimited}},
-		{option.Escape, l.Escape != 0, []string{Delimited}},
-		{option.Encoding, l.Encoding != "", []string{Delimited, JSONLines}},
-		{option.NoHeader, l.NoHeader, []string{Delimited, Workbook}},
-		{option.SkipRows, l.SkipRows != 0, []string{Delimited, JSONLines, Workbook}},
-		{option.Sheet, l.Sheet != "", []string{Workbook}},
-	} {
-		if flag.given && !slices.Contains(flag.formats, l.format) {
-			l.notef("%s has no effect on %s", flag.name, formatTitles[l.format])
+// noteUnusedOptions names the given options that mean nothing in the files' format.
+func (l *loader) noteUnusedOptions() {
+	note := func(name option.Name, given bool) {
+		if f := formatNamed(l.format); given && !slices.Contains(f.options, name) {
+			l.notef("%s has no effect on %s", name, f.title)
 		}
 	}
+	note(option.Delimiter, l.Delimiter != 0)
+	note(option.Quote, l.Quote != 0 && l.Quote != '"' || l.NoQuote)
+	note(option.Escape, l.Escape != 0)
+	note(option.Encoding, l.Encoding != "")
+	note(option.NoHeader, l.NoHeader)
+	note(option.SkipRows, l.SkipRows != 0)
+	note(option.Sheet, l.Sheet != "")
 }
 
 // notePartitions warns of a column that a partitioned export keeps only in

@@ -52,6 +52,25 @@ type Options struct {
 	AsOf       string   `json:"as_of,omitempty"` // the version of a prepared table
 }
 
+// Rules returns the text rules that the options mean for a format.
+func (o *Options) Rules(format string) encode.Rules {
+	r := o.Over(encode.Rules{})
+	if r.Nulls == nil && !formatNamed(format).ownNulls {
+		r.Nulls = []string{""}
+	}
+	return r
+}
+
+// Over returns the text rules that the options mean for a table prepared with
+// others: null texts replace those, and the switches add to them.
+func (o *Options) Over(r encode.Rules) encode.Rules {
+	r.Trim, r.IgnoreCase = r.Trim || o.Trim, r.IgnoreCase || o.IgnoreCase
+	if o.Nulls != nil {
+		r.Nulls = o.Nulls
+	}
+	return r
+}
+
 // File describes one file that was read.
 type File struct {
 	Path, Format string
@@ -97,7 +116,7 @@ func (l *Loaded) Known(rule encode.NullRule) diffset.Known {
 // Place names a row as the input numbers it, as in "line 7 of a.csv".
 func (l *Loaded) Place(row uint32) string {
 	unit := "line"
-	if l.Rules.Format == Parquet || l.Rules.Format == Workbook {
+	if formatNamed(l.Rules.Format).numbersRows {
 		unit = "row"
 	}
 	origins := &l.Table.Origins

@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"sync/atomic"
 
 	"hitucc/internal/base/fault"
@@ -41,41 +40,6 @@ func (m *meter) tell() {
 		}
 		m.report(done, m.total)
 	}
-}
-
-// survey sizes up all files, so that a wrong path fails before any is read.
-func (l *loader) survey(paths []string) error {
-	if len(paths) == 0 {
-		return fault.Inputf("no table given; name a file, or - for standard input")
-	}
-	l.meter.report = l.Progress
-	sized, seen := true, map[string]bool{}
-	for _, path := range paths {
-		if seen[stdinPath] && path == stdinPath {
-			return fault.Inputf("- is given twice, but standard input can be read only once")
-		}
-		if seen[filepath.Clean(path)] {
-			l.notef("%s is given more than once", DisplayName(path))
-		}
-		seen[filepath.Clean(path)] = true
-		if path == stdinPath {
-			sized = false
-			continue
-		}
-		info, err := os.Stat(path)
-		if err != nil {
-			return cannotRead(DisplayName(path), err)
-		}
-		if info.IsDir() {
-			return fault.Inputf("%s is a directory; name the files in it, as in %s", DisplayName(path), DisplayName(filepath.Join(path, "*")))
-		}
-		sized = sized && info.Mode().IsRegular()
-		l.meter.total += info.Size()
-	}
-	if !sized {
-		l.meter.total = 0
-	}
-	return nil
 }
 
 func cannotRead(name string, err error) error {

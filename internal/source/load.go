@@ -1,0 +1,188 @@
+package source
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+
+	"hitucc/encode"
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/option"
+	"hitucc/internal/source/jsonl"
+	"hitucc/internal/source/prepared"
+)
+
+// Files is the Source of one table in one or more files. It tells the format from
+// the content, unpacks and decodes it, joins the files, and applies the text rules.
+type Files struct {
+	Paths []string  // "-" is standard input
+	Stdin io.Reader // nil means the process's
+	Hash  bool      // fill File.SHA256
+}
+
+// loader is the state of one Load.
+type loader struct {
+	Reading
+	Loaded
+	from   Files
+	layout layout
+	meter  meter
+	format string // of the files so far
+	parts  []*encode.Table
+	rows   int
+	// objects takes the rows of all files of JSON Lines, whose columns are
+	// known only after the last.
+	objects jsonl.Reader
+}
+
+// Load reads the files in order.
+func (f Files) Load(ctx context.Context, o Reading) (*Loaded, error) {
+	l, paths := &loader{Reading: o, from: f, layout: layout{choose: o.Select}}, f.Paths
+	if err := l.statFiles(paths); err != nil {
+		return nil, err
+	}
+	for _, path := range paths {
+		err := l.readFile(ctx, path)
+		if ctx.Err() != nil {
+			return nil, fault.Stopped(ctx, "stopped while reading "+DisplayName(path)+"; the result is incomplete")
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if l.format != Prepared {
+		if err := l.join(paths); err != nil {
+			return nil, err
+		}
+		l.Loaded.Rules = prepared.Rules{Format: l.format, Text: o.Rules(l.format)}
+		l.Table = l.Exact.Apply(l.Loaded.Rules.Text, o.Threads)
+		l.noteNearValues()
+	}
+	l.noteUnusedOptions()
+	l.notePartitions(paths)
+	loaded := l.Loaded // a copy, so that the parts can be freed
+	return &loaded, nil
+}
+
+// statFiles adds up the sizes of all files. So a wrong path fails before any is read.
+func (l *loader) statFiles(paths []string) error {
+	if len(paths) == 0 {
+		return fault.Inputf("no table given; name a file, or - for standard input")
+	}
+	l.meter.report = l.Progress
+	sized, seen := true, map[string]bool{}
+	for _, path := range paths {
+		if seen[stdinPath] && path == stdinPath {
+			return fault.Inputf("- is given twice, but standard input can be read only once")
+		}
+		if seen[filepath.Clean(path)] {
+			l.notef("%s is given more than once", DisplayName(path))
+		}
+		seen[filepath.Clean(path)] = true
+		if path == stdinPath {
+			sized = false
+			continue
+		}
+		info, err := os.Stat(path)
+		if err != nil {
+			return cannotRead(DisplayName(path), err)
+		}
+		if info.IsDir() {
+			return fault.Inputf("%s is a directory; name the files in it, as in %s", DisplayName(path), DisplayName(filepath.Join(path, "*")))
+		}
+		sized = sized && info.Mode().IsRegular()
+		l.meter.total += info.Size()
+	}
+	if !sized {
+		l.meter.total = 0
+	}
+	return nil
+}
+
+// readFile adds one file's rows and its File.
+func (l *loader) readFile(ctx context.Context, path string) error {
+	ctx, closeFile := context.WithCancel(ctx)
+	f, err := l.open(ctx, path)
+	if err != nil {
+		closeFile()
+		return err
+	}
+	c, err := unpack(f)
+	defer c.release()
+	defer closeFile() // first, since release waits for a read that is under way
+	about := File{Path: path}
+	if err == nil {
+		err = l.readContent(ctx, c, &about)
+	}
+	if failure := c.failure.Load(); failure != nil {
+		return *failure
+	}
+	if err != nil {
+		return err
+	}
+	if c.replaced {
+		l.notef("%s holds characters that could not be decoded, now or when it was written; they all count as U+FFFD, so check %s", f.name, option.Encoding)
+	}
+	if about.Format != Prepared {
+		about.SHA256, err = f.sum()
+	}
+	l.Files = append(l.Files, about)
+	l.meter.tell()
+	return err
+}
+
+func (l *loader) readContent(ctx context.Context, c *content, about *File) (err error) {
+	name := c.file.name
+	if about.Format, err = c.recognise(about.Path, &l.Options); err != nil {
+		return err
+	}
+	if len(c.head) == 0 {
+		l.notef("%s is empty, and adds no rows", name)
+		return nil
+	}
+	if l.AsOf != "" && about.Format != Prepared {
+		return fault.Inputf("%s is %s, which has no versions; %s needs a file made by hitucc prepare", name, Title(about.Format), option.AsOf)
+	}
+	if l.format != "" && l.format != about.Format {
+		return fault.Inputf("%s is %s, unlike the files before it; formats spell values differently, so the files of one table must have one format", name, Title(about.Format))
+	}
+	l.format = about.Format
+	return formatNamed(l.format).read(l, ctx, c, about)
+}
+
+// join makes Exact from what the files gave.
+func (l *loader) join(paths []string) error {
+	if finish := formatNamed(l.format).finish; finish != nil {
+		if err := finish(l); err != nil {
+			return err
+		}
+	}
+	switch {
+	case len(l.parts) > 0:
+		l.Exact = encode.Concat(l.parts...)
+		return nil
+	case len(paths) == 1:
+		return fault.Inputf("%s is empty", DisplayName(paths[0]))
+	default:
+		return fault.Inputf("all %d files are empty", len(paths))
+	}
+}
+
+// addWhole takes a file's table in which every column is coded and has its raw name.
+func (l *loader) addWhole(t *encode.Table, name string) (err error) {
+	if t.Names, _, err = l.layout.header(name, t.Names); err != nil {
+		return err
+	}
+	return l.add(t, name)
+}
+
+// add takes a file's table whose header the layout has seen.
+func (l *loader) add(t *encode.Table, name string) error {
+	if l.rows += t.Rows; l.rows > encode.MaxRows {
+		return fault.Inputf("%s: the table has more than %d rows, which is the limit", name, encode.MaxRows)
+	}
+	l.layout.arrange(t)
+	l.parts = append(l.parts, t)
+	return nil
+}

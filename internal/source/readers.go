@@ -1,0 +1,123 @@
+package source
+
+// The readers hand a file to the package of its format, and its table to the loader.
+
+import (
+	"context"
+	"io"
+
+	"hitucc/internal/base/fault"
+	"hitucc/internal/base/option"
+	"hitucc/internal/source/delimited"
+	"hitucc/internal/source/jsonl"
+	"hitucc/internal/source/parquetfile"
+	"hitucc/internal/source/prepared"
+	"hitucc/internal/source/xlsx"
+)
+
+func (l *loader) readDelimited(ctx context.Context, c *content, about *File) error {
+	name := c.file.name
+	table, info, err := delimited.Read(ctx, c.text(), name, delimited.Options{
+		Delimiter: l.Delimiter, Quote: l.Quote, Escape: l.Escape, NoQuote: l.NoQuote, NoHeader: l.NoHeader,
+		SkipBadRows: l.SkipBadRows, KeepEmptyRows: l.KeepEmptyRows, SkipRows: l.SkipRows, Threads: l.Threads,
+		Header:   func(raw []string) ([]string, []bool, error) { return l.layout.header(name, raw) },
+		Progress: func(int64) { l.meter.tell() },
+	})
+	if err != nil {
+		return err
+	}
+	l.Notices = append(l.Notices, info.Notices...)
+	about.Delimiter = info.Delimiter
+	return l.add(table, name)
+}
+
+func (l *loader) readJSONLines(_ context.Context, c *content, _ *File) error {
+	return l.objects.Read(c, c.file.name, jsonl.Options{SkipRows: l.SkipRows, SkipBadRows: l.SkipBadRows, Progress: l.meter.tell})
+}
+
+func (l *loader) finishJSONLines() error {
+	table, notices, err := l.objects.Table()
+	if err != nil {
+		return err
+	}
+	l.Notices = append(l.Notices, notices...)
+	return l.addWhole(table, table.Origins.Files[0])
+}
+
+func (l *loader) readParquet(ctx context.Context, c *content, _ *File) error {
+	name := c.file.name
+	data, err := c.whole()
+	if err != nil {
+		return err
+	}
+	table, err := parquetfile.Read(ctx, data, name, parquetfile.Options{
+		Threads:  l.Threads,
+		Header:   func(raw []string) ([]string, []bool, error) { return l.layout.header(name, raw) },
+		Progress: l.meter.tell,
+	})
+	if err != nil {
+		return err
+	}
+	return l.add(table, name)
+}
+
+func (l *loader) readWorkbook(ctx context.Context, c *content, _ *File) error {
+	data, err := c.whole()
+	if err != nil {
+		return err
+	}
+	table, notices, err := xlsx.Read(ctx, data, c.file.name, xlsx.Options{
+		Sheet: l.Sheet, SkipRows: l.SkipRows, NoHeader: l.NoHeader, KeepEmptyRows: l.KeepEmptyRows, Progress: l.meter.tell,
+	})
+	if err != nil {
+		return err
+	}
+	l.Notices = append(l.Notices, notices...)
+	return l.addWhole(table, c.file.name)
+}
+
+// readPrepared decodes a version of a prepared table.
+func (l *loader) readPrepared(_ context.Context, c *content, about *File) error {
+	name := c.file.name
+	if len(l.from.Paths) > 1 {
+		return fault.Inputf("%s is a prepared table, which cannot be read together with other files; add their rows to it with hitucc update %s", name, option.Append)
+	}
+	data, err := c.whole()
+	if err != nil {
+		return err
+	}
+	var stored io.ReaderAt = data
+	if c.file.regular != nil && !c.changed {
+		stored, _, _ = c.file.regular.Outer() // an update may have made the file longer since it was opened
+	}
+	f, err := prepared.Open(stored, name)
+	if err != nil {
+		return err
+	}
+	version, err := f.AsOf(l.AsOf)
+	if err != nil {
+		return err
+	}
+	about.Version, about.SHA256 = version.Number, version.ID()
+
+	l.Loaded.Rules = f.Rules
+	text := l.Over(f.Rules.Text)
+	l.Loaded.Rules.Text = text
+	selection := prepared.Selection{Text: text, Threads: l.Threads}
+	if l.Select != nil {
+		if selection.Positions, err = l.Select(f.Names); err != nil {
+			return err
+		}
+	}
+	tables, err := f.Tables(version, selection)
+	if err != nil {
+		return err
+	}
+	l.Exact, l.Table = tables.Exact, tables.Ruled
+	if text.Equal(f.Rules.Text) {
+		if l.Stored.Sets, err = f.Sets(version); l.Stored.Sets != nil {
+			l.Stored.Rows = l.Table.Rows
+		}
+	}
+	return err
+}
