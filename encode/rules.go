@@ -38,10 +38,10 @@ func (t *Table) Apply(r Rules, threads int) *Table {
 }
 
 func (c *Column) apply(r Rules) Column {
-	speller := speller{trim: r.Trim, fold: r.IgnoreCase}
+	normaliser := normaliser{trim: r.Trim, fold: r.IgnoreCase}
 	nulls := make([]string, len(r.Nulls))
 	for i, null := range r.Nulls {
-		nulls[i] = string(speller.spell([]byte(null)))
+		nulls[i] = string(normaliser.normalise([]byte(null)))
 	}
 	if !r.Trim && !r.IgnoreCase {
 		if null, alone := c.findNull(nulls); alone {
@@ -53,7 +53,7 @@ func (c *Column) apply(r Rules) Column {
 	d := newDictionary()
 	merged := make([]uint32, c.Values.Len())
 	for code := range merged {
-		text := speller.spell(c.Values.At(code))
+		text := normaliser.normalise(c.Values.At(code))
 		if code == c.Null || slices.Contains(nulls, string(text)) {
 			merged[code] = d.nullCode(text)
 		} else {
@@ -71,7 +71,7 @@ func (c *Column) apply(r Rules) Column {
 }
 
 // findNull returns the code that is null or spelt as one of nulls, or NoNull.
-// It is not alone if there are several such codes.
+// If there are several such codes, alone is false.
 func (c *Column) findNull(nulls []string) (null int, alone bool) {
 	null = c.Null
 	for _, text := range nulls {

@@ -35,16 +35,16 @@ func (t *Table) NearValues(threads int) []Near {
 }
 
 // nearFinder is one worker's scratch. Every run pays for the search, so it
-// keeps hashes of the loose spellings, and never the spellings themselves.
+// keeps hashes of the normal forms, and never the forms themselves.
 type nearFinder struct {
-	speller speller
-	slots   []uint64 // open-addressed: 48 bits of hash above the code plus one, or 0 if free
-	_       [64]byte // keeps workers off each other's cache lines
+	normaliser normaliser
+	slots      []uint64 // open-addressed: 48 bits of hash above the code plus one, or 0 if free
+	_          [64]byte // keeps workers off each other's cache lines
 }
 
 func (f *nearFinder) find(c *Column) []Near {
 	const codeBits = 16
-	f.speller.trim, f.speller.fold = true, true
+	f.normaliser.trim, f.normaliser.fold = true, true
 	size := 2 << bits.Len(uint(c.Values.Len()))
 	f.slots = slices.Grow(f.slots[:0], size)[:size]
 	clear(f.slots)
@@ -54,7 +54,7 @@ func (f *nearFinder) find(c *Column) []Near {
 			continue
 		}
 		text := c.Values.At(code)
-		hash := xxh3.Hash(f.speller.spell(text)) >> codeBits
+		hash := xxh3.Hash(f.normaliser.normalise(text)) >> codeBits
 		at := int(hash) & (size - 1)
 		for f.slots[at] != 0 && f.slots[at]>>codeBits != hash {
 			at = (at + 1) & (size - 1)
@@ -74,8 +74,8 @@ func (f *nearFinder) find(c *Column) []Near {
 // nearPair says which rules make two texts equal, if any do.
 func nearPair(position int, a, b []byte) (near Near, equal bool) {
 	agree := func(trim, fold bool) bool {
-		forA, forB := speller{trim: trim, fold: fold}, speller{trim: trim, fold: fold}
-		return bytes.Equal(forA.spell(a), forB.spell(b))
+		forA, forB := normaliser{trim: trim, fold: fold}, normaliser{trim: trim, fold: fold}
+		return bytes.Equal(forA.normalise(a), forB.normalise(b))
 	}
 	near = Near{Position: position, A: a, B: b, Trim: !agree(false, true), IgnoreCase: !agree(true, false)}
 	return near, !near.Trim || !near.IgnoreCase || agree(true, true)

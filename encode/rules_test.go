@@ -13,8 +13,8 @@ import (
 	"hitucc/encode"
 )
 
-// spellings gives each text its class under no rule, Trim, IgnoreCase, and both.
-var spellings = map[string][4]int{
+// forms gives each text its class under no rule, Trim, IgnoreCase, and both.
+var forms = map[string][4]int{
 	"straße": {0, 0, 0, 0}, "STRASSE": {1, 1, 0, 0}, " straße\u00a0": {2, 0, 2, 0}, "Strasse\t": {3, 3, 3, 0},
 	"é": {4, 4, 4, 4}, "e\u0301": {5, 5, 4, 4}, "É": {6, 6, 4, 4}, "e": {7, 7, 7, 7},
 	"\xe9": {8, 8, 8, 8}, "\xc9": {9, 9, 9, 9}, "a b": {10, 10, 10, 10}, "ab": {11, 11, 11, 11},
@@ -23,7 +23,7 @@ var spellings = map[string][4]int{
 }
 
 func TestApplyMergesExactlyTheEqualSpellings(t *testing.T) {
-	texts := slices.Sorted(maps.Keys(spellings))
+	texts := slices.Sorted(maps.Keys(forms))
 	for seed := range uint64(400) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		mode := r.IntN(4)
@@ -32,8 +32,8 @@ func TestApplyMergesExactlyTheEqualSpellings(t *testing.T) {
 		builder, want := encode.NewColumnBuilder(0), make([]int, r.IntN(25))
 		for row := range want {
 			text := texts[r.IntN(len(texts))]
-			want[row] = spellings[text][mode]
-			if slices.ContainsFunc(rules.Nulls, func(n string) bool { return spellings[n][mode] == want[row] }) {
+			want[row] = forms[text][mode]
+			if slices.ContainsFunc(rules.Nulls, func(n string) bool { return forms[n][mode] == want[row] }) {
 				want[row] = null
 			}
 			if r.IntN(20) == 0 {
@@ -60,7 +60,7 @@ func TestApplyMergesExactlyTheEqualSpellings(t *testing.T) {
 	}
 }
 
-// The speller takes short cuts past this, the standard's definition.
+// The normaliser takes short cuts past this, the standard's definition.
 func TestIgnoreCaseIsTheCanonicalCaselessMatch(t *testing.T) {
 	var rows [][]string
 	for r := range rune(0x2200) {

@@ -16,8 +16,8 @@ import (
 	"hitucc/internal/testing/mpitest"
 )
 
-// trap is a file on which key finders tend to go wrong, with what the program must make of it.
-type trap struct {
+// edgeCase is a file on which key finders tend to go wrong, with what the program must make of it.
+type edgeCase struct {
 	Name, Input, Flags string
 	Status             int
 	Keys               [][]int
@@ -25,14 +25,14 @@ type trap struct {
 }
 
 // oneWideKey has a row of a's, and for each column a row that differs from it only there.
-func oneWideKey(columns int) trap {
+func oneWideKey(columns int) edgeCase {
 	key, header := make([]int, columns), make([]string, columns)
 	rows := strings.Repeat(",a", columns)[1:] + "\n"
 	for c := range columns {
 		key[c], header[c] = c, fmt.Sprint("f", c)
 		rows += strings.Repeat("a,", c) + "b" + strings.Repeat(",a", columns-1-c) + "\n"
 	}
-	return trap{Name: "a key wider than a word", Input: strings.Join(header, ",") + "\n" + rows, Keys: [][]int{key}}
+	return edgeCase{Name: "a key wider than a word", Input: strings.Join(header, ",") + "\n" + rows, Keys: [][]int{key}}
 }
 
 const (
@@ -40,7 +40,7 @@ const (
 	twoVoidRows = "room,bed\n3,x\n,\n,\n4,y\n"
 )
 
-var traps = []trap{
+var edgeCases = []edgeCase{
 	{Name: "any two of three columns", Input: latinSquare, Keys: [][]int{{0, 1}, {0, 2}, {1, 2}}},
 	{Name: "the same by the oracle", Input: latinSquare, Flags: "--search oracle", Keys: [][]int{{0, 1}, {0, 2}, {1, 2}}},
 	{Name: "values that join alike", Input: "area,number\n12,345\n123,45\n12,45\n", Keys: [][]int{{0, 1}}},
@@ -65,24 +65,24 @@ var traps = []trap{
 	{Name: "no bytes", Status: fault.BadInput, Stderr: "empty"},
 }
 
-func TestTraps(t *testing.T) { runTraps(t, traps) }
+func TestEdgeCases(t *testing.T) { runEdgeCases(t, edgeCases) }
 
-func TestSharedTraps(t *testing.T) {
+func TestSharedEdgeCases(t *testing.T) {
 	lines, err := os.ReadFile(filepath.Join(mpitest.Root(t), "../shared/cases.jsonl"))
 	if errors.Is(err, fs.ErrNotExist) {
-		t.Skip("there is no ../shared")
+		t.Skip("skipped for lack of its real data, ../shared/cases.jsonl")
 	}
-	var shared []trap
+	var shared []edgeCase
 	for line := range bytes.Lines(must(lines, err)) {
-		var c trap
+		var c edgeCase
 		must(0, json.Unmarshal(line, &c))
 		shared = append(shared, c)
 	}
-	runTraps(t, shared)
+	runEdgeCases(t, shared)
 }
 
-// runTraps runs the program on each, alone and on three ranks.
-func runTraps(t *testing.T, list []trap) {
+// runEdgeCases runs the program on each, alone and on three ranks.
+func runEdgeCases(t *testing.T, list []edgeCase) {
 	if len(list) == 0 {
 		t.Fatal("no cases")
 	}

@@ -3,7 +3,7 @@ package delimited
 // The arena is a buddy allocator (Knowlton, 1965) over huge pages of the Go heap.
 // Columns grow by doubling and all at once. Left to the collector, each doubling would
 // take fresh small pages, and faulting those in costs more than coding the values.
-// Here the halves that columns leave join up and serve the next size at once.
+// Here the freed blocks merge, and are reused for the next size.
 
 import (
 	"math/bits"

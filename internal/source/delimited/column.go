@@ -121,9 +121,9 @@ func (c *column) add(list *fieldList, rows []uint32, quote uint32, scratch *batc
 
 func (c *column) addThroughMemo(list *fieldList, rows []uint32, quote uint32, scratch *batch) {
 	first := c.rows
-	misses := c.kernels.recall(c.memo.entries, list.text, list.seps, rows, c.codeBlock.bytes[first*c.width:], c.width, &scratch.missed)
+	misses := c.kernels.lookUpMemo(c.memo.entries, list.text, list.seps, rows, c.codeBlock.bytes[first*c.width:], c.width, &scratch.missed)
 	c.rows += len(rows)
-	c.memo.judge(misses, len(rows))
+	c.memo.recordMisses(misses, len(rows))
 	if misses == 0 {
 		return
 	}
@@ -143,7 +143,7 @@ func (c *column) addThroughMemo(list *fieldList, rows []uint32, quote uint32, sc
 	for i, at := range missed {
 		putCode(c.codeBlock.bytes, c.width, first+int(at), found[i])
 	}
-	c.memo.learn(list.text, list.seps, missedRows, found)
+	c.memo.store(list.text, list.seps, missedRows, found)
 }
 
 // hash returns the fields of a batch, ready to be looked up until the dictionary next grows.

@@ -128,13 +128,13 @@ func (h *head) readLayout(o Options, maxRowBytes int) (*layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	readings, err := h.sample(dialects, o)
+	samples, err := h.readSamples(dialects, o)
 	if err != nil {
 		return nil, err
 	}
-	chosen, notices, err := recognise(h.name, readings, o)
+	chosen, notices, err := recognise(h.name, samples, o)
 	if err != nil {
-		return nil, withDoubt(err, doubtSpacedQuote(h.name, readings...))
+		return nil, withHint(err, spacedQuoteNotice(h.name, samples...))
 	}
 	first := chosen.rows[0]
 	if first.fields > encode.MaxColumns {
@@ -142,7 +142,7 @@ func (h *head) readLayout(o Options, maxRowBytes int) (*layout, error) {
 			h.name, first.line, first.fields, encode.MaxColumns, option.Delimiter)
 	}
 	shape := &layout{dialect: chosen.dialect, header: make([]string, first.fields), notices: notices}
-	shape.spacedQuote = doubtSpacedQuote(h.name, chosen)
+	shape.spacedQuote = spacedQuoteNotice(h.name, chosen)
 	shape.rowBytes = chosen.rows[len(chosen.rows)-1].next / len(chosen.rows)
 	if !o.NoHeader {
 		shape.header = chosen.values(0)
@@ -151,8 +151,8 @@ func (h *head) readLayout(o Options, maxRowBytes int) (*layout, error) {
 	return shape, nil
 }
 
-// sample reads the first rows in each dialect. It reads on until each has a whole row or has failed.
-func (h *head) sample(dialects []*dialect, o Options) ([]*reading, error) {
+// readSamples reads the first rows in each dialect. It reads on until each has a whole row or has failed.
+func (h *head) readSamples(dialects []*dialect, o Options) ([]*sample, error) {
 	var scratch fieldList
 	for size := leastSample; ; size *= 2 {
 		if err := h.need(size); err != nil {
@@ -166,17 +166,17 @@ func (h *head) sample(dialects []*dialect, o Options) ([]*reading, error) {
 		if !h.ended && size < mostSample && max(bytes.Count(text, []byte{'\n'}), bytes.Count(text, []byte{'\r'})) < sampleLines {
 			continue
 		}
-		var readings []*reading
+		var samples []*sample
 		settled := true
 		for _, d := range dialects {
-			r := newReading(d, text, h.line, h.ended, &scratch)
-			readings = append(readings, r)
-			settled = settled && (len(r.rows) > 0 || r.failed)
+			s := newSample(d, text, h.line, h.ended, &scratch)
+			samples = append(samples, s)
+			settled = settled && (len(s.rows) > 0 || s.failed)
 		}
-		switch blank := len(readings[0].rows) == 0 && readings[0].stop.status == rowComplete; {
+		switch blank := len(samples[0].rows) == 0 && samples[0].stop.status == rowComplete; {
 		case settled:
-			return readings, nil
-		case readings[0].blanks == sampleBlanks || size > max(dialects[0].maxRowBytes, mostSample):
+			return samples, nil
+		case samples[0].blanks == sampleBlanks || size > max(dialects[0].maxRowBytes, mostSample):
 			return nil, fault.Inputf("%s has no whole row near its start; pass over blank lines with %s", h.name, option.SkipRows)
 		case blank && h.ended && o.SkipRows > 0:
 			return nil, fault.Inputf("%s is empty after the %s that %s drops; give a smaller number", h.name, english.Plural(o.SkipRows, "line", ""), option.SkipRows)

@@ -17,10 +17,10 @@ type kernels struct {
 	hashValues     func(d *dictionary, first int, out []uint32)
 	warm           func(d *dictionary, fields []field, scratch *[batchRows]uint32)
 	lookUp         func(d *dictionary, text []byte, fields []field, out []byte, width int) int
-	recall         func(entries []memoEntry, text []byte, seps, rows []uint32, out []byte, width int, missed *[batchRows]uint32) int
+	lookUpMemo     func(entries []memoEntry, text []byte, seps, rows []uint32, out []byte, width int, missed *[batchRows]uint32) int
 }
 
-var portableKernels = kernels{findSeparators, hashFields, hashValues, warm, lookUp, recall}
+var portableKernels = kernels{findSeparators, hashFields, hashValues, warm, lookUp, lookUpMemo}
 
 // findSeparators appends to seps the place of each unquoted delimiter, CR and LF in
 // text[from:], where a row starts, and to lineEnds the index in seps of each CR and LF.
@@ -137,9 +137,9 @@ func lookUp(d *dictionary, text []byte, fields []field, out []byte, width int) i
 	return len(fields)
 }
 
-// recall writes to out a code for the field after each seps[rows[i]]. It lists in missed
+// lookUpMemo writes to out a code for the field after each seps[rows[i]]. It lists in missed
 // each i whose field is not in entries, and whose code is thus junk, and returns their number.
-func recall(entries []memoEntry, text []byte, seps, rows []uint32, out []byte, width int, missed *[batchRows]uint32) (misses int) {
+func lookUpMemo(entries []memoEntry, text []byte, seps, rows []uint32, out []byte, width int, missed *[batchRows]uint32) (misses int) {
 	for i, row := range rows {
 		key, at := memoKey(entries, text, seps, row)
 		if entry := &entries[at]; entry.word == key.word && entry.span == key.span {

@@ -10,7 +10,7 @@ import (
 
 func fastestKernels() kernels {
 	if x := &cpu.X86; x.HasAVX2 && x.HasBMI1 && x.HasBMI2 && x.HasPOPCNT && x.HasAES && x.HasPCLMULQDQ {
-		return kernels{findSeparatorsAVX2, hashFieldsAVX2, hashValuesAVX2, warmAVX2, lookUpAVX2, recallBMI2}
+		return kernels{findSeparatorsAVX2, hashFieldsAVX2, hashValuesAVX2, warmAVX2, lookUpAVX2, lookUpMemoBMI2}
 	}
 	return portableKernels
 }
@@ -51,4 +51,4 @@ func warmAVX2(d *dictionary, fields []field, scratch *[batchRows]uint32)
 func lookUpAVX2(d *dictionary, text []byte, fields []field, out []byte, width int) int
 
 //go:noescape
-func recallBMI2(entries []memoEntry, text []byte, seps, rows []uint32, out []byte, width int, missed *[batchRows]uint32) int
+func lookUpMemoBMI2(entries []memoEntry, text []byte, seps, rows []uint32, out []byte, width int, missed *[batchRows]uint32) int

@@ -19,8 +19,8 @@ const (
 	memoEntriesPerValue = 8
 	leastMemoEntries    = 1 << 4
 	mostMemoEntries     = 1 << 12
-	// mostMemoRest is how many batches a memo that keeps missing sits out.
-	mostMemoRest = 64
+	// mostMemoSkips is the most batches that skip a memo that keeps missing.
+	mostMemoSkips = 64
 )
 
 // memoEntry holds a field as it stands in the text, quotes too. Assembly knows its layout.
@@ -33,8 +33,8 @@ type memoEntry struct {
 type memo struct {
 	entries []memoEntry // a power of two
 	block   block
-	// After a batch with many misses the memo rests, each time for longer.
-	rest, nextRest int
+	// After a batch with many misses the memo is skipped, each time for more batches.
+	skips, nextSkips int
 }
 
 // memoKey returns the entry, but for its code, of the field after seps[i], and where in entries it belongs.
@@ -45,10 +45,10 @@ func memoKey(entries []memoEntry, text []byte, seps []uint32, i uint32) (key mem
 }
 
 // ready reports whether to use the memo for the next batch, and fits it to a column of so
-// many values and rows. A short column gets a small memo, lest a wide table be mostly memos.
+// many values and rows. A short column gets a small memo, or memos would outweigh a wide table.
 func (m *memo) ready(values, rows int, a *arena) bool {
-	if m.rest > 0 {
-		m.rest--
+	if m.skips > 0 {
+		m.skips--
 		return false
 	}
 	if size := max(leastMemoEntries, min(values*memoEntriesPerValue, rows/4, mostMemoEntries)); size > len(m.entries) {
@@ -62,17 +62,17 @@ func (m *memo) ready(values, rows int, a *arena) bool {
 	return true
 }
 
-// judge takes note of how many of a batch's rows the memo missed.
-func (m *memo) judge(missed, rows int) {
+// recordMisses decides, from the rows of a batch that the memo missed, how many batches skip it.
+func (m *memo) recordMisses(missed, rows int) {
 	if 4*missed <= rows {
-		m.nextRest /= 2
+		m.nextSkips /= 2
 		return
 	}
-	m.rest, m.nextRest = m.nextRest, min(2*m.nextRest+1, mostMemoRest)
+	m.skips, m.nextSkips = m.nextSkips, min(2*m.nextSkips+1, mostMemoSkips)
 }
 
-// learn stores the codes of the short ones among the fields after seps[rows[i]].
-func (m *memo) learn(text []byte, seps, rows, codes []uint32) {
+// store stores the codes of the short ones among the fields after seps[rows[i]].
+func (m *memo) store(text []byte, seps, rows, codes []uint32) {
 	for i, row := range rows {
 		if key, at := memoKey(m.entries, text, seps, row); key.span <= memoWordBytes+1 {
 			key.code = codes[i]

@@ -3,11 +3,11 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func recallBMI2(entries []memoEntry, text []byte, seps, rows []uint32, out []byte, width int, missed *[batchRows]uint32) int
+// func lookUpMemoBMI2(entries []memoEntry, text []byte, seps, rows []uint32, out []byte, width int, missed *[batchRows]uint32) int
 //
 // R10 entries   R11 the shift to an index   R12 the multiplier   R14 end of missed
 // SI text       R8 seps     R9 end of rows  DX minus the rows left   DI out   R13 width
-TEXT ·recallBMI2(SB), NOSPLIT, $0-144
+TEXT ·lookUpMemoBMI2(SB), NOSPLIT, $0-144
 	MOVQ entries_base+0(FP), R10
 	BSFQ entries_len+8(FP), R11
 	NEGQ R11

@@ -1,12 +1,13 @@
 package delimited
 
 // The pipeline takes each chunk through three steps: loading and scanning, in any
-// order; the ledger, in the order of the file; and coding. For coding the columns
-// are split into lanes, and each lane takes the chunks in order. So a column has one
-// dictionary, which needs no lock and no merging, and its codes come out in order of
-// first appearance. Workers follow each other through the lanes like a wave. The
-// time is the total work over the workers, or the work of the slowest lane if that is
-// more: a table whose work lies in two or three columns gains little from more workers than that.
+// order; committing it to the sequencer, in the order of the file; and coding. For coding
+// the columns are split into groups, and each group takes the chunks in order. So a column
+// has one dictionary, which needs no lock and no merging, and its codes come out in order
+// of first appearance. While one worker codes a chunk in one group, another can code the
+// next chunk in the group before. The time is the total work over the workers, or the work
+// of the slowest group if that is more: a table whose work lies in two or three columns
+// gains little from more workers than that.
 
 import (
 	"context"
@@ -18,54 +19,55 @@ import (
 )
 
 const (
-	lanesPerWorker = 4
-	mostLanes      = 64
-	// chunksPerWorker lets a worker scan ahead while a lane is held up.
+	groupsPerWorker = 4
+	mostGroups      = 64
+	// chunksPerWorker lets a worker scan ahead while a group is held up.
 	chunksPerWorker = 4
 	// spinTime is about what sleeping and waking would cost.
 	spinTime = 20 * time.Microsecond
 )
 
-// turn admits one worker at a time to a step that takes chunks in order.
-type turn struct {
+// orderedLock admits one worker at a time to a step that takes chunks in order.
+type orderedLock struct {
 	state atomic.Int64 // twice the next chunk, plus one while it is taken
 	_     [56]byte     // a cache line to itself
 }
 
-func (t *turn) next() int       { return int(t.state.Load() / 2) }
-func (t *turn) take(k int) bool { return t.state.CompareAndSwap(2*int64(k), 2*int64(k)+1) }
-func (t *turn) pass()           { t.state.Add(1) }
+func (t *orderedLock) next() int          { return int(t.state.Load() / 2) }
+func (t *orderedLock) tryLock(k int) bool { return t.state.CompareAndSwap(2*int64(k), 2*int64(k)+1) }
+func (t *orderedLock) unlock()            { t.state.Add(1) }
 
-type lane struct {
-	turn
+// columnGroup is the columns that one worker at a time codes.
+type columnGroup struct {
+	orderedLock
 	columns []*column
 }
 
-// tray holds one of a worker's chunks.
-type tray struct {
+// workerChunk is one of the chunks that a worker reuses.
+type workerChunk struct {
 	chunk
 	worker  int
-	pending atomic.Int32 // lanes yet to code it; the tray is free at 0
+	pending atomic.Int32 // groups yet to code it; it is free at 0
 }
 
-// place publishes a scanned chunk.
-type place struct {
-	tray   atomic.Pointer[tray]
+// ringSlot publishes a scanned chunk.
+type ringSlot struct {
+	chunk  atomic.Pointer[workerChunk]
 	number atomic.Int64 // of the chunk, plus one
 }
 
 type pipeline struct {
-	source  *source
-	scanner *scanner
-	ledger  *ledger
-	workers int
+	chunker   *chunker
+	scanner   *scanner
+	sequencer *sequencer
+	workers   int
 
-	loading    turn
-	loadedAll  atomic.Bool
-	entering   turn
-	enteredAll atomic.Bool // a section may have been loaded past its end
-	lanes      []lane
-	ring       []place // chunk k is at k modulo the number of trays
+	loading      orderedLock
+	loadedAll    atomic.Bool
+	committing   orderedLock
+	committedAll atomic.Bool // a section may have been loaded past its end
+	groups       []columnGroup
+	ring         []ringSlot // chunk k is at k modulo the length
 
 	stopped atomic.Bool
 	err     error // set by the worker that stops the others
@@ -75,24 +77,24 @@ type pipeline struct {
 	wake     *sync.Cond
 }
 
-func newPipeline(source *source, scanner *scanner, ledger *ledger, columns []*column, workers int) *pipeline {
-	if source.section != nil {
-		workers = int(min(int64(workers), source.section.Size()/int64(source.size)+1))
+func newPipeline(chunker *chunker, scanner *scanner, sequencer *sequencer, columns []*column, workers int) *pipeline {
+	if chunker.section != nil {
+		workers = int(min(int64(workers), chunker.section.Size()/int64(chunker.size)+1))
 	}
-	p := &pipeline{source: source, scanner: scanner, ledger: ledger, workers: workers, wake: sync.NewCond(new(sync.Mutex))}
-	p.ring = make([]place, workers*chunksPerWorker)
-	p.lanes = make([]lane, max(1, min(len(columns), workers*lanesPerWorker, mostLanes)))
-	for i := range p.lanes {
-		p.lanes[i].columns = columns[i*len(columns)/len(p.lanes) : (i+1)*len(columns)/len(p.lanes)]
+	p := &pipeline{chunker: chunker, scanner: scanner, sequencer: sequencer, workers: workers, wake: sync.NewCond(new(sync.Mutex))}
+	p.ring = make([]ringSlot, workers*chunksPerWorker)
+	p.groups = make([]columnGroup, max(1, min(len(columns), workers*groupsPerWorker, mostGroups)))
+	for i := range p.groups {
+		p.groups[i].columns = columns[i*len(columns)/len(p.groups) : (i+1)*len(columns)/len(p.groups)]
 	}
 	return p
 }
 
 func (p *pipeline) run(ctx context.Context) error {
 	parallel.For(p.workers, p.workers, func(_, worker int) {
-		trays := make([]tray, chunksPerWorker)
-		for i := range trays {
-			trays[i].worker = worker
+		chunks := make([]workerChunk, chunksPerWorker)
+		for i := range chunks {
+			chunks[i].worker = worker
 		}
 		scratch := new(batch)
 		for {
@@ -101,7 +103,7 @@ func (p *pipeline) run(ctx context.Context) error {
 				return
 			}
 			// A worker's own chunks come before others', because they are in its cache.
-			if !p.enter(ctx) && !p.code(worker, scratch) && !p.scan(trays) && !p.code(anyWorker, scratch) {
+			if !p.commit(ctx) && !p.code(worker, scratch) && !p.scan(chunks) && !p.code(anyWorker, scratch) {
 				p.wait(seen)
 			}
 		}
@@ -109,81 +111,81 @@ func (p *pipeline) run(ctx context.Context) error {
 	return p.err
 }
 
-// scan loads and scans the next chunk, if a tray is free. Like the other steps it
+// scan loads and scans the next chunk, if one of the worker's is free. Like the other steps it
 // reports whether it found something to do.
-func (p *pipeline) scan(trays []tray) bool {
-	for len(trays) > 0 && trays[0].pending.Load() != 0 {
-		trays = trays[1:]
+func (p *pipeline) scan(chunks []workerChunk) bool {
+	for len(chunks) > 0 && chunks[0].pending.Load() != 0 {
+		chunks = chunks[1:]
 	}
 	k := p.loading.next()
-	if len(trays) == 0 || p.loadedAll.Load() || !p.loading.take(k) {
+	if len(chunks) == 0 || p.loadedAll.Load() || !p.loading.tryLock(k) {
 		return false
 	}
-	t := &trays[0]
-	t.pending.Store(int32(len(p.lanes)))
-	inOrder := p.source.section == nil
+	t := &chunks[0]
+	t.pending.Store(int32(len(p.groups)))
+	inOrder := p.chunker.section == nil
 	if !inOrder {
-		p.loading.pass()
-		p.announce()
+		p.loading.unlock()
+		p.notify()
 	}
-	p.source.load(&t.chunk, k)
+	p.chunker.load(&t.chunk, k)
 	if t.final || t.err != nil {
 		p.loadedAll.Store(true)
 	} else if inOrder {
-		p.loading.pass()
-		p.announce()
+		p.loading.unlock()
+		p.notify()
 	}
 	p.scanner.scan(&t.chunk)
-	place := &p.ring[k%len(p.ring)]
-	place.tray.Store(t)
-	place.number.Store(int64(k) + 1)
+	slot := &p.ring[k%len(p.ring)]
+	slot.chunk.Store(t)
+	slot.number.Store(int64(k) + 1)
 	return true
 }
 
-// enter hands the next chunk to the ledger, if it is scanned.
-func (p *pipeline) enter(ctx context.Context) bool {
-	k := p.entering.next()
-	place := &p.ring[k%len(p.ring)]
-	if place.number.Load() != int64(k)+1 || p.enteredAll.Load() || !p.entering.take(k) {
+// commit hands the next chunk to the sequencer, if it is scanned.
+func (p *pipeline) commit(ctx context.Context) bool {
+	k := p.committing.next()
+	slot := &p.ring[k%len(p.ring)]
+	if slot.number.Load() != int64(k)+1 || p.committedAll.Load() || !p.committing.tryLock(k) {
 		return false
 	}
-	t := place.tray.Load()
+	t := slot.chunk.Load()
 	err := ctx.Err()
 	if err == nil {
-		err = p.ledger.enter(&t.chunk)
+		err = p.sequencer.commit(&t.chunk)
 	}
 	if err != nil {
 		p.stop(err)
 		return true
 	}
-	p.enteredAll.Store(t.final)
-	p.entering.pass()
-	p.announce()
+	p.committedAll.Store(t.final)
+	p.committing.unlock()
+	p.notify()
 	return true
 }
 
 const anyWorker = -1
 
-// code runs the lanes whose next chunk is entered and was scanned by a worker.
+// code runs the groups whose next chunk is committed and was scanned by a worker.
 // For anyWorker it runs only one.
 func (p *pipeline) code(worker int, scratch *batch) (found bool) {
-	for i := range p.lanes {
-		lane := &p.lanes[i]
-		k := lane.next()
-		if k >= p.entering.next() {
+	for i := range p.groups {
+		group := &p.groups[i]
+		k := group.next()
+		if k >= p.committing.next() {
 			continue
 		}
-		t := p.ring[k%len(p.ring)].tray.Load()
-		if worker != anyWorker && t.worker != worker || !lane.take(k) {
+		t := p.ring[k%len(p.ring)].chunk.Load()
+		if worker != anyWorker && t.worker != worker || !group.tryLock(k) {
 			continue
 		}
-		addChunk(lane.columns, &t.chunk, p.scanner.quote, scratch)
+		addChunk(group.columns, &t.chunk, p.scanner.quote, scratch)
 		final := t.final
-		lane.pass()
+		group.unlock()
 		if t.pending.Add(-1) == 0 && final {
 			p.stop(nil)
 		}
-		p.announce()
+		p.notify()
 		if found = true; worker == anyWorker {
 			break
 		}
@@ -191,14 +193,14 @@ func (p *pipeline) code(worker int, scratch *batch) (found bool) {
 	return found
 }
 
-// stop ends the run. It is called once: no chunk is entered after an error, so the final one is never coded.
+// stop ends the run. It is called once: no chunk is committed after an error, so the final one is never coded.
 func (p *pipeline) stop(err error) {
 	p.err = err
 	p.stopped.Store(true)
-	p.announce()
+	p.notify()
 }
 
-func (p *pipeline) announce() {
+func (p *pipeline) notify() {
 	p.events.Add(1)
 	if p.sleepers.Load() > 0 {
 		p.wake.L.Lock()

@@ -80,9 +80,9 @@ func readRows(top *head, shape *layout, o Options, tune tuning) (_ *encode.Table
 		}
 	}
 
-	source := newSource(top, shape, tune.chunkBytes)
-	scanner := &scanner{dialect: shape.dialect, columns: len(shape.header), stride: source.stride(), kernels: tune.kernels}
-	ledger := &ledger{name: top.name, options: o, scanner: scanner, maxRows: tune.maxRows, line: top.line, bytes: top.offset}
+	chunker := newChunker(top, shape, tune.chunkBytes)
+	scanner := &scanner{dialect: shape.dialect, columns: len(shape.header), stride: chunker.stride(), kernels: tune.kernels}
+	sequencer := &sequencer{name: top.name, options: o, scanner: scanner, maxRows: tune.maxRows, line: top.line, bytes: top.offset}
 	memory := new(arena)
 	var columns []*column
 	for position := range shape.header {
@@ -90,8 +90,8 @@ func readRows(top *head, shape *layout, o Options, tune tuning) (_ *encode.Table
 			columns = append(columns, newColumn(position, memory, &tune.kernels))
 		}
 	}
-	if err := newPipeline(source, scanner, ledger, columns, max(1, o.Threads)).run(top.ctx); err != nil {
-		return nil, Info{}, withDoubt(err, shape.spacedQuote)
+	if err := newPipeline(chunker, scanner, sequencer, columns, max(1, o.Threads)).run(top.ctx); err != nil {
+		return nil, Info{}, withHint(err, shape.spacedQuote)
 	}
 
 	info := Info{Notices: shape.notices}
@@ -101,11 +101,11 @@ func readRows(top *head, shape *layout, o Options, tune tuning) (_ *encode.Table
 	if shape.delimiter != noDelimiter {
 		info.Delimiter = shape.delimiter
 	}
-	table.Rows, table.Origins = ledger.close(&info)
+	table.Rows, table.Origins = sequencer.finish(&info)
 	for _, c := range columns {
 		table.Columns = append(table.Columns, c.finish(table.Rows))
 	}
-	info.Notices = append(info.Notices, doubtRepeatedHeader(top.name, table, shape.header)...)
+	info.Notices = append(info.Notices, repeatedHeaderNotice(top.name, table, shape.header)...)
 	return table, info, nil
 }
 

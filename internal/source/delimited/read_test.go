@@ -137,7 +137,7 @@ func TestProgressReachesTheSize(t *testing.T) {
 }
 
 func TestGuessedRowEnds(t *testing.T) {
-	s := &source{dialect: newDialect(',', Options{}, MaxRowBytes)}
+	s := &chunker{dialect: newDialect(',', Options{}, MaxRowBytes)}
 	for _, text := range []string{"a,b\n^c,d", "a\r\n^b\r", "a,\"b\"\n^c,\"d\n\"\"e\"\"\nf", "a,\"b\nc\"\n^d", "a,3\" nail\n^b", "a,\"\"\n^b", "abc^"} {
 		if got, want := s.guessRowEnd([]byte(strings.Replace(text, "^", "", 1))), strings.Index(text, "^"); got != want {
 			t.Errorf("%q: guessed %d", text, got)

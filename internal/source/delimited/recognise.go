@@ -36,11 +36,11 @@ func candidates(o Options, maxRowBytes int) ([]*dialect, error) {
 	return dialects, nil
 }
 
-// recognise picks the reading that is right, and refuses where another may be. The one it picks has a row.
-func recognise(name string, readings []*reading, o Options) (chosen *reading, notices []string, err error) {
-	chosen = readings[0]
-	if len(readings) > 1 {
-		if chosen, err = pickSeparator(name, readings); err != nil {
+// recognise picks the sample whose dialect is right, or fails if that is ambiguous. The one it picks has a row.
+func recognise(name string, samples []*sample, o Options) (chosen *sample, notices []string, err error) {
+	chosen = samples[0]
+	if len(samples) > 1 {
+		if chosen, err = pickSeparator(name, samples); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -48,12 +48,12 @@ func recognise(name string, readings []*reading, o Options) (chosen *reading, no
 		return nil, nil, fmt.Errorf("%w; if the line is a title, pass over it with %s", chosen.failure(name, chosen.stopLine, chosen.stop), option.SkipRows)
 	}
 	if !chosen.splitsHeader() || chosen.agreement(0) < 1 {
-		if err := refuseTitle(name, chosen, readings); err != nil {
+		if err := refuseTitle(name, chosen, samples); err != nil {
 			return nil, nil, err
 		}
 	}
 	if chosen.delimiter == noDelimiter {
-		return chosen, doubtOneColumn(name, chosen, readings), nil
+		return chosen, oneColumnNotice(name, chosen, samples), nil
 	}
 	if o.NoHeader || chosen.rows[0].fields > encode.MaxColumns {
 		return chosen, nil, nil
@@ -68,49 +68,49 @@ func recognise(name string, readings []*reading, o Options) (chosen *reading, no
 		notices = append(notices, fmt.Sprintf("%s: the header on line %d names %d of %d columns; if it is a title, pass over it with %s",
 			name, first, named, chosen.rows[0].fields, option.SkipRows))
 	}
-	return chosen, append(notices, doubtHeader(name, chosen)...), nil
+	return chosen, append(notices, headerNotice(name, chosen)...), nil
 }
 
-// pickSeparator returns the reading whose separator best splits header and rows alike,
+// pickSeparator returns the sample whose separator best splits header and rows alike,
 // or the one without a separator if none splits the header.
-func pickSeparator(name string, readings []*reading) (*reading, error) {
-	rivals := slices.DeleteFunc(slices.Clone(readings), func(r *reading) bool { return !r.splitsHeader() })
-	if len(rivals) == 0 {
-		return readings[len(readings)-1], nil
+func pickSeparator(name string, samples []*sample) (*sample, error) {
+	fitting := slices.DeleteFunc(slices.Clone(samples), func(s *sample) bool { return !s.splitsHeader() })
+	if len(fitting) == 0 {
+		return samples[len(samples)-1], nil
 	}
-	slices.SortStableFunc(rivals, func(a, b *reading) int { return cmp.Compare(b.agreement(0), a.agreement(0)) })
-	// A few bad rows must not hand the file to another separator.
-	least := 0.9 * rivals[0].agreement(0)
-	rivals = slices.DeleteFunc(rivals, func(r *reading) bool { return r.agreement(0) < least })
+	slices.SortStableFunc(fitting, func(a, b *sample) int { return cmp.Compare(b.agreement(0), a.agreement(0)) })
+	// A few bad rows must not make another separator win.
+	least := 0.9 * fitting[0].agreement(0)
+	fitting = slices.DeleteFunc(fitting, func(s *sample) bool { return s.agreement(0) < least })
 	// A separator that cuts through quoted fields leaves stray quotes.
-	if tidy := slices.DeleteFunc(slices.Clone(rivals), func(r *reading) bool { return r.stray }); len(tidy) > 0 {
-		rivals = tidy
+	if clean := slices.DeleteFunc(slices.Clone(fitting), func(s *sample) bool { return s.stray }); len(clean) > 0 {
+		fitting = clean
 	}
-	if len(rivals) == 1 || len(rivals[0].rows) == 0 {
-		return rivals[0], nil
+	if len(fitting) == 1 || len(fitting[0].rows) == 0 {
+		return fitting[0], nil
 	}
-	if err := refuseTitle(name, rivals[0], readings); err != nil && rivals[0].agreement(0) < 0.5 {
+	if err := refuseTitle(name, fitting[0], samples); err != nil && fitting[0].agreement(0) < 0.5 {
 		return nil, err
 	}
 	var ways []string
-	for _, r := range rivals {
-		ways = append(ways, fmt.Sprintf("%q gives %d columns", r.delimiter, r.rows[0].fields))
+	for _, s := range fitting {
+		ways = append(ways, fmt.Sprintf("%q gives %d columns", s.delimiter, s.rows[0].fields))
 	}
 	return nil, fault.Inputf("%s: the separator is ambiguous: %s; name it with %s", name, strings.Join(ways, ", and "), option.Delimiter)
 }
 
-// refuseTitle returns an error if, in some reading, a table starts below the first row
-// and is more regular than the chosen reading is from the top.
-func refuseTitle(name string, chosen *reading, readings []*reading) error {
-	var best *reading
+// refuseTitle returns an error if, in some sample, a table starts below the first row
+// and is more regular than the chosen sample is from the top.
+func refuseTitle(name string, chosen *sample, samples []*sample) error {
+	var best *sample
 	bestStart := 0
-	for _, r := range readings {
-		start := r.belowTitle()
-		if start == 0 || r != chosen && chosen.splitsHeader() && chosen.agreement(0) >= 0.5 && chosen.agreement(0)*float64(len(chosen.rows)) >= 2 {
+	for _, s := range samples {
+		start := s.belowTitle()
+		if start == 0 || s != chosen && chosen.splitsHeader() && chosen.agreement(0) >= 0.5 && chosen.agreement(0)*float64(len(chosen.rows)) >= 2 {
 			continue
 		}
-		if best == nil || r.rows[start].line < best.rows[bestStart].line {
-			best, bestStart = r, start
+		if best == nil || s.rows[start].line < best.rows[bestStart].line {
+			best, bestStart = s, start
 		}
 	}
 	if best == nil {

@@ -12,16 +12,16 @@ const overrun = 80
 
 // chunk is a piece of the text, and the rows that lie wholly in it if it starts with one.
 type chunk struct {
-	buffer []byte // what the source filled
+	buffer []byte // what the chunker filled
 	final  bool   // the text ends here
-	err    error  // the source failed after this text
+	err    error  // the chunker failed after this text
 	size   int    // text[:size] is input, and decoded rows follow it
 	fieldList
 
 	rows     []uint32 // for each row, the index in seps before its first field
 	lineEnds []uint32 // scratch
 	shifts   []shift
-	misfits  []misfit
+	badRows  []badRow
 	lines    int       // ended before rest
 	rest     int       // where the first row starts that is not complete, or size
 	stop     parsedRow // that row
@@ -33,11 +33,11 @@ type chunk struct {
 // The rows after it follow line by line, up to the next shift.
 type shift struct{ row, line int }
 
-// misfit is a row with the wrong number of fields.
-type misfit struct {
+// badRow is a row with the wrong number of fields.
+type badRow struct {
 	before, line int // good rows and lines above it
 	fields       int
-	bare         bool // only separators
+	empty        bool // only separators
 }
 
 // scanner holds what scanning needs to know. All workers share one.
@@ -49,7 +49,7 @@ type scanner struct {
 }
 
 func (s *scanner) scan(c *chunk) {
-	c.text, c.seps, c.rows, c.misfits = c.text[:c.size], c.seps[:0], c.rows[:0], c.misfits[:0]
+	c.text, c.seps, c.rows, c.badRows = c.text[:c.size], c.seps[:0], c.rows[:0], c.badRows[:0]
 	c.shifts = append(c.shifts[:0], shift{})
 	c.lines, c.rest, c.stop = 0, 0, parsedRow{}
 	c.text = reserve(c.text, overrun)
@@ -109,10 +109,10 @@ func (s *scanner) scanOneRow(c *chunk) {
 	c.rest += row.next
 }
 
-// skip passes over a blank line or a misfit.
+// skip passes over a blank line or a bad row.
 func (c *chunk) skip(text []byte, fields, lines int) {
 	if fields > 1 || !isBlank(text) {
-		c.misfits = append(c.misfits, misfit{before: len(c.rows), line: c.lines, fields: fields, bare: len(text) == fields-1})
+		c.badRows = append(c.badRows, badRow{before: len(c.rows), line: c.lines, fields: fields, empty: len(text) == fields-1})
 	}
 	c.lines += lines
 	c.noteShift()
@@ -125,7 +125,7 @@ func (c *chunk) noteShift() {
 	c.shifts = append(c.shifts, shift{row: len(c.rows), line: c.lines})
 }
 
-// filledRows returns the number of rows up to the last that is more than bare separators.
+// filledRows returns the number of rows up to the last that is more than separators.
 func (c *chunk) filledRows(columns int) int {
 	n := len(c.rows)
 	for ; n > 0; n-- {

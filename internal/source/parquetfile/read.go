@@ -34,7 +34,7 @@ type Options struct {
 // A row's line is its 1-based number.
 func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (*encode.Table, error) {
 	var file *parquet.File
-	err := guard(func() (err error) {
+	err := catchPanic(func() (err error) {
 		file, err = parquet.OpenFile(data, data.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(64<<10))
 		return err
 	})
@@ -55,7 +55,7 @@ func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (
 	failures := make([]error, len(table.Columns))
 	parallel.For(o.Threads, len(table.Columns), func(_, i int) {
 		position := table.Columns[i].Position
-		err := guard(func() (err error) {
+		err := catchPanic(func() (err error) {
 			table.Columns[i], err = readColumn(file, fields[position], position, tick)
 			return err
 		})
@@ -70,8 +70,8 @@ func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (
 	return table, nil
 }
 
-// guard turns a panic into an error, since the library panics on some damaged files.
-func guard(do func() error) (err error) {
+// catchPanic turns a panic into an error, since the library panics on some damaged files.
+func catchPanic(do func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v", cause)

@@ -24,8 +24,8 @@ type Selection struct {
 	values bool
 }
 
-func extentOf(versions []Version, columns int) extent {
-	whole := emptyExtent(columns)
+func totalsOf(versions []Version, columns int) totals {
+	whole := emptyTotals(columns)
 	for i := range versions {
 		whole = whole.after(&versions[i])
 	}
@@ -38,7 +38,7 @@ func (f *File) storedColumns(versions []Version, sel Selection) ([]encode.Column
 	for i := range versions {
 		segments = append(segments, versions[i].segments...)
 	}
-	whole := extentOf(versions, len(f.Names))
+	whole := totalsOf(versions, len(f.Names))
 	var columns []encode.Column
 	for position := range f.Names {
 		if sel.Positions == nil || slices.Contains(sel.Positions, position) {
@@ -71,7 +71,7 @@ func (f *File) storedColumns(versions []Version, sel Selection) ([]encode.Column
 }
 
 // decodeCodes gives the columns their codes. Twins, and so all constant columns, share one vector.
-func (f *File) decodeCodes(columns []encode.Column, segments []segment, whole extent, threads int) error {
+func (f *File) decodeCodes(columns []encode.Column, segments []segment, whole totals, threads int) error {
 	twinOf, err := f.findTwins(columns, segments, threads)
 	if err != nil {
 		return err
@@ -102,13 +102,13 @@ func (f *File) decodeCodes(columns []encode.Column, segments []segment, whole ex
 }
 
 // findTwins returns for each column the first whose codes are stored in the
-// same bytes. The manifests suggest it, and the blocks confirm it.
+// same bytes. The manifests give candidates, whose blocks are then compared.
 func (f *File) findTwins(columns []encode.Column, segments []segment, threads int) ([]int, error) {
 	twinOf, first := make([]int, len(columns)), map[string]int{}
 	for i, c := range columns {
 		var listed fieldWriter
 		for _, s := range segments {
-			listed.number(s.parts[c.Position].fresh)
+			listed.number(s.parts[c.Position].added)
 			listed.block(&s.parts[c.Position].codes)
 		}
 		if _, seen := first[string(listed)]; !seen {

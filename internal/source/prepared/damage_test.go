@@ -90,12 +90,12 @@ func TestNewerAndForeignFilesAreRefused(t *testing.T) {
 	refused(t, err, "not a prepared table")
 }
 
-// sealed returns a file of one record, with checksums made right, so that a
+// withChecksums returns a file of one record, with checksums made right, so that a
 // fuzzer gets past them.
-func sealed(manifest, blocks []byte) []byte {
+func withChecksums(manifest, blocks []byte) []byte {
 	r := fieldReader{rest: manifest}
 	header, rules := r.schema()
-	if v := r.version(emptyExtent(len(header))); r.done() {
+	if v := r.version(emptyTotals(len(header))); r.done() {
 		rest := blocks
 		for _, b := range v.blocks() {
 			stored := rest[:min(b.stored, len(rest))]
@@ -146,10 +146,10 @@ func FuzzRecord(f *testing.F) {
 		for _, b := range must(Open(bytes.NewReader(data), "")).Versions[0].blocks() {
 			stored += b.stored
 		}
-		must(describe(sealed(record[:size], record[size:][:stored])))
+		must(describe(withChecksums(record[:size], record[size:][:stored])))
 		f.Add(record[:size], record[size:][:stored])
 	}
-	f.Fuzz(func(t *testing.T, manifest, blocks []byte) { decodeSoundly(t, sealed(manifest, blocks)) })
+	f.Fuzz(func(t *testing.T, manifest, blocks []byte) { decodeSoundly(t, withChecksums(manifest, blocks)) })
 }
 
 // FuzzDeletions reaches the one block that a first version cannot use.

@@ -18,11 +18,11 @@ func (d *Draft) delete(f *File, t *encode.Table, threads int) error {
 	}
 	stored, err := f.storedTable(f.Versions, Selection{Threads: threads, values: true})
 	if err != nil {
-		return f.refuse(err)
+		return f.explain(err)
 	}
 	live, err := f.liveRows(f.Versions)
 	if err != nil {
-		return f.refuse(err)
+		return f.explain(err)
 	}
 	columns := encode.Concat(stored, t).Apply(f.Rules.Text, threads).Columns
 	waiting := make(map[uint64][]uint32, t.Rows)

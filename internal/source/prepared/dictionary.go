@@ -6,7 +6,7 @@ import "hitucc/encode"
 // It notes null and the empty text, if they are among them.
 func (p *part) setValues(c *encode.Column, s *scratch) {
 	content := fieldWriter(s.content[:0])
-	for code := p.known; code < p.known+p.fresh; code++ {
+	for code := p.known; code < p.known+p.added; code++ {
 		size := len(c.Values.At(code))
 		content.number(size)
 		if code == c.Null {
@@ -15,7 +15,7 @@ func (p *part) setValues(c *encode.Column, s *scratch) {
 			p.empty = code
 		}
 	}
-	for code := p.known; code < p.known+p.fresh; code++ {
+	for code := p.known; code < p.known+p.added; code++ {
 		content = append(content, c.Values.At(code)...)
 	}
 	s.content, p.values = content, newBlock(content)
@@ -33,7 +33,7 @@ type packedPart struct {
 func (packed packedValues) decode() (encode.Values, error) {
 	var count, size int
 	for _, p := range packed {
-		count, size = count+p.fresh, size+p.values.size-p.fresh
+		count, size = count+p.added, size+p.values.size-p.added
 	}
 	text, ends := make([]byte, 0, size), make([]int, 0, count)
 	var s scratch
@@ -43,7 +43,7 @@ func (packed packedValues) decode() (encode.Values, error) {
 			return encode.Values{}, err
 		}
 		r, end := fieldReader{rest: content}, len(text)
-		for range p.fresh {
+		for range p.added {
 			end += r.number(len(content))
 			ends = append(ends, end)
 		}

@@ -49,7 +49,7 @@ func (f *File) Draft(change Change, threads int) (*Draft, error) {
 	// Decoding the draft, as a reader will, means that the sets are found for the very rows stored.
 	var err error
 	d.Tables, err = f.tables(append(slices.Clip(f.Versions), d.version), Selection{Text: f.Rules.Text, Threads: threads})
-	return d, f.refuse(err)
+	return d, f.explain(err)
 }
 
 func (d *Draft) append(f *File, t *encode.Table, threads int) error {
@@ -59,17 +59,17 @@ func (d *Draft) append(f *File, t *encode.Table, threads int) error {
 	}
 	columns, err := f.storedColumns(f.Versions, Selection{Threads: threads, noRows: true, values: true})
 	if err != nil {
-		return f.refuse(err)
+		return f.explain(err)
 	}
-	parallel.For(threads, len(columns), func(_, i int) { columns[i] = continued(&columns[i], &t.Columns[i]) })
+	parallel.For(threads, len(columns), func(_, i int) { columns[i] = recode(&columns[i], &t.Columns[i]) })
 	d.version.appendRows(f.latest, t, columns, threads)
 	return nil
 }
 
-// continued returns a column's rows with the codes that follow from a stored
-// dictionary, to which it adds their new values. It only scans that dictionary,
+// recode returns a column's rows with their codes in a stored dictionary, to
+// which it adds their new values. It only scans that dictionary,
 // which is mostly far larger than the column's.
-func continued(stored, c *encode.Column) encode.Column {
+func recode(stored, c *encode.Column) encode.Column {
 	recoded := slices.Repeat([]int{absent}, c.Values.Len())
 	codeOf := make(map[string]int, len(recoded))
 	for code := range recoded {
@@ -135,7 +135,7 @@ func (f *File) otherColumns(t *encode.Table) error {
 }
 
 // appendRows stores the rows of a table, given as columns whose codes continue those before.
-func (v *Version) appendRows(before extent, t *encode.Table, columns []encode.Column, threads int) {
+func (v *Version) appendRows(before totals, t *encode.Table, columns []encode.Column, threads int) {
 	v.Appended, v.origins = t.Rows, originsBlock(&t.Origins, t.Rows)
 	for first := 0; first < t.Rows; first += segmentRows {
 		v.segments = append(v.segments, segment{first: before.stored + first, rows: min(segmentRows, t.Rows-first), parts: make([]part, len(columns))})
@@ -149,7 +149,7 @@ func (v *Version) appendRows(before extent, t *encode.Table, columns []encode.Co
 			for row := range rows {
 				rows[row] = c.Codes.At(seg.first - before.stored + row)
 			}
-			p := part{known: previous.known + previous.fresh, null: previous.null, empty: previous.empty}
+			p := part{known: previous.known + previous.added, null: previous.null, empty: previous.empty}
 			p.setCodes(rows, &s)
 			p.setValues(c, &s)
 			seg.parts[i], previous = p, p

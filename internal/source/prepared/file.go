@@ -20,11 +20,11 @@ type File struct {
 	// all unless Whole returns an error.
 	Versions []Version
 
-	name   string
-	source io.ReaderAt
-	end    int64  // of the last of Versions
-	latest extent // after the last of Versions
-	beyond error  // why the next version cannot be read
+	name    string
+	source  io.ReaderAt
+	end     int64  // of the last of Versions
+	latest  totals // after the last of Versions
+	nextErr error  // why the next version cannot be read
 }
 
 // A record opens with its manifest's size and its digest.
@@ -39,9 +39,9 @@ func Open(source io.ReaderAt, name string) (*File, error) {
 		err = f.readRecord(committed)
 	}
 	if len(f.Versions) == 0 {
-		return nil, f.refuse(err)
+		return nil, f.explain(err)
 	}
-	f.beyond = err
+	f.nextErr = err
 	return f, nil
 }
 
@@ -69,7 +69,7 @@ func (f *File) readRecord(committed int64) error {
 	r := fieldReader{rest: manifest}
 	if len(f.Versions) == 0 {
 		f.Names, f.Rules = r.schema()
-		f.latest = emptyExtent(len(f.Names))
+		f.latest = emptyTotals(len(f.Names))
 	}
 	v := r.version(f.latest)
 	if !r.done() {
@@ -106,10 +106,10 @@ func (f *File) Latest() *Version { return &f.Versions[len(f.Versions)-1] }
 
 // Whole returns an error if the file has versions that cannot be read.
 func (f *File) Whole() error {
-	if f.beyond == nil {
+	if f.nextErr == nil {
 		return nil
 	}
-	return fmt.Errorf("%w; until then, %s %d reads the last version before the damage", f.refuse(f.beyond), option.AsOf, len(f.Versions))
+	return fmt.Errorf("%w; until then, %s %d reads the last version before the damage", f.explain(f.nextErr), option.AsOf, len(f.Versions))
 }
 
 // Check reads every block of every version, and returns an error if one fails its checksum.
@@ -118,15 +118,15 @@ func (f *File) Check() error {
 	for i := range f.Versions {
 		for _, b := range f.Versions[i].blocks() {
 			if _, err := s.fetch(f.source, b); err != nil {
-				return f.refuse(fmt.Errorf("in version %d, %w", i+1, err))
+				return f.explain(fmt.Errorf("in version %d, %w", i+1, err))
 			}
 		}
 	}
 	return f.Whole()
 }
 
-// refuse words an error of the decoder for the user. It returns nil for nil.
-func (f *File) refuse(err error) error {
+// explain rewrites an error of the decoder for the user. It returns nil for nil.
+func (f *File) explain(err error) error {
 	_, damaged := errors.AsType[damage](err)
 	_, newer := errors.AsType[newerError](err)
 	switch {
@@ -136,7 +136,7 @@ func (f *File) refuse(err error) error {
 		return fault.Inputf("%s is damaged: %w; restore it from a copy, or prepare the table again", f.name, err)
 	case newer:
 		return fault.Inputf("%s was written by a newer release of hitucc: %w; upgrade hitucc", f.name, err)
-	case errors.Is(err, errForeign):
+	case errors.Is(err, errNotPrepared):
 		return fault.Inputf("%s is not a prepared table; make one with: hitucc prepare TABLE %s FILE.hitucc", f.name, option.Output)
 	default:
 		return fault.Inputf("cannot read %s: %w", f.name, err)

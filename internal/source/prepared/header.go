@@ -42,8 +42,8 @@ const (
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 var (
-	errForeign = errors.New("it is not a prepared table")
-	errCutOff  = errors.New("it is cut off")
+	errNotPrepared = errors.New("it is not a prepared table")
+	errCutOff      = errors.New("it is cut off")
 )
 
 // newerError is a format version that this release does not know.
@@ -72,7 +72,7 @@ func readHeader(r io.ReaderAt) (int64, error) {
 		return 0, err
 	}
 	if !bytes.HasPrefix(header[:n], []byte(Signature)) {
-		return 0, errForeign
+		return 0, errNotPrepared
 	}
 	if !bytes.HasPrefix([]byte(magic), header[:min(n, len(magic))]) {
 		return 0, damage("its first bytes were changed, as by a transfer in text mode")

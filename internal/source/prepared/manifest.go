@@ -60,8 +60,8 @@ type segment struct {
 
 // part is one column of a segment.
 type part struct {
-	known, fresh  int // how many values came before the segment, and how many it brings
-	null, empty   int // the codes of null and of the empty text, or absent if not come by the segment's end
+	known, added  int // how many values came before the segment, and how many it adds
+	null, empty   int // the codes of null and of the empty text, or absent if no row so far holds it
 	codes, values block
 }
 
@@ -79,24 +79,24 @@ func (v *Version) blocks() []*block {
 	return all
 }
 
-// extent is what the stored rows amount to after some version.
-type extent struct {
+// totals counts the rows and the values that are stored up to some version.
+type totals struct {
 	stored, live int
 	last         []part // of the latest segment
 }
 
-func emptyExtent(columns int) extent {
-	return extent{last: slices.Repeat([]part{{null: absent, empty: absent}}, columns)}
+func emptyTotals(columns int) totals {
+	return totals{last: slices.Repeat([]part{{null: absent, empty: absent}}, columns)}
 }
 
-func (e extent) distinct(column int) int { return e.last[column].known + e.last[column].fresh }
+func (t totals) distinct(column int) int { return t.last[column].known + t.last[column].added }
 
-func (e extent) after(v *Version) extent {
-	e.stored, e.live = e.stored+v.Appended, v.Rows
+func (t totals) after(v *Version) totals {
+	t.stored, t.live = t.stored+v.Appended, v.Rows
 	if n := len(v.segments); n > 0 {
-		e.last = v.segments[n-1].parts
+		t.last = v.segments[n-1].parts
 	}
-	return e
+	return t
 }
 
 func (w *fieldWriter) schema(names []string, rules Rules) {
@@ -140,7 +140,7 @@ func (w *fieldWriter) version(v *Version) {
 	for _, s := range v.segments {
 		w.number(s.rows)
 		for _, p := range s.parts {
-			w.number(p.fresh)
+			w.number(p.added)
 			w.number(max(0, p.null+1-p.known))
 			w.number(max(0, p.empty+1-p.known))
 			w.block(&p.codes)
@@ -149,8 +149,8 @@ func (w *fieldWriter) version(v *Version) {
 	}
 }
 
-// version reads the version that follows an extent.
-func (r *fieldReader) version(before extent) Version {
+// version reads the version that follows those with the given totals.
+func (r *fieldReader) version(before totals) Version {
 	var v Version
 	v.Recorded = time.UnixMilli(int64(r.number(noLimit))).UTC()
 	v.Effective, v.Program = r.text(), r.text()
@@ -174,9 +174,9 @@ func (r *fieldReader) version(before extent) Version {
 }
 
 func (r *fieldReader) part(previous part, rows int) part {
-	p := part{known: previous.known + previous.fresh, fresh: r.number(rows)}
+	p := part{known: previous.known + previous.added, added: r.number(rows)}
 	special := func(before int) int {
-		nth := r.number(p.fresh)
+		nth := r.number(p.added)
 		if nth == 0 {
 			return before
 		}
@@ -187,7 +187,7 @@ func (r *fieldReader) part(previous part, rows int) part {
 	}
 	p.null, p.empty = special(previous.null), special(previous.empty)
 	p.codes, p.values = r.block(), r.block()
-	if rows == 0 || p.codes.size != rows*p.planes() || p.values.size < p.fresh {
+	if rows == 0 || p.codes.size != rows*p.planes() || p.values.size < p.added {
 		r.fail()
 	}
 	return p

@@ -16,13 +16,13 @@ type Tables struct{ Exact, Ruled *encode.Table }
 // Tables returns the table as it was at a version of the file.
 func (f *File) Tables(v *Version, sel Selection) (Tables, error) {
 	t, err := f.tables(f.Versions[:v.Number], sel)
-	return t, f.refuse(err)
+	return t, f.explain(err)
 }
 
 // tables applies the usual rules, under which only the empty text or nothing
 // becomes null, from the manifests alone. Others need the dictionaries.
 func (f *File) tables(versions []Version, sel Selection) (Tables, error) {
-	parts := extentOf(versions, len(f.Names)).last
+	parts := totalsOf(versions, len(f.Names)).last
 	emptyIsNull := slices.Equal(sel.Text.Nulls, []string{""}) &&
 		!slices.ContainsFunc(parts, func(p part) bool { return p.null != absent })
 	usual := !sel.Text.Trim && !sel.Text.IgnoreCase && (emptyIsNull || len(sel.Text.Nulls) == 0)
@@ -165,7 +165,7 @@ func (f *File) Sets(v *Version) (*diffset.List, error) {
 	}
 	content, err := new(scratch).read(f.source, &v.sets)
 	if err != nil {
-		return nil, f.refuse(err)
+		return nil, f.explain(err)
 	}
 	sets := new(diffset.List)
 	valid := sets.UnmarshalBinary(content) == nil && sets.Columns == len(f.Names) && (sets.Len() > 0) == (v.Rows > 1)
@@ -173,7 +173,7 @@ func (f *File) Sets(v *Version) (*diffset.List, error) {
 		valid = valid && pair[0] < pair[1] && int(pair[1]) < v.Rows
 	}
 	if !valid {
-		return nil, f.refuse(damage("the difference sets do not fit the table"))
+		return nil, f.explain(damage("the difference sets do not fit the table"))
 	}
 	return sets, nil
 }

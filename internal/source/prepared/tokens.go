@@ -14,7 +14,7 @@ import (
 )
 
 // planes returns the bytes that a token of the part takes.
-func (p *part) planes() int { return max(1, (bits.Len(uint(p.known+p.fresh))+7)/8) }
+func (p *part) planes() int { return max(1, (bits.Len(uint(p.known+p.added))+7)/8) }
 
 // setCodes stores the codes of a part's rows, which it overwrites, and counts
 // the values that they bring.
@@ -28,7 +28,7 @@ func (p *part) setCodes(rows []uint32, s *scratch) {
 			rows[row] = code + 1
 		}
 	}
-	p.fresh = int(next) - p.known
+	p.added = int(next) - p.known
 	s.content = s.content[:0]
 	for plane := range p.planes() {
 		for _, token := range rows {
@@ -84,7 +84,7 @@ func decodeTokens[C codes.Code](dst []C, planes []byte, p *part) bool {
 			dst[row], next, faults = step[C](token, next, faults)
 		}
 	}
-	return faults >= 0 && next == int64(p.known+p.fresh)
+	return faults >= 0 && next == int64(p.known+p.added)
 }
 
 // decodeSmallTokens is decodeTokens for fewer than 128 values, as most columns
@@ -107,12 +107,12 @@ func decodeSmallTokens(dst, tokens []byte, p *part) bool {
 		}
 		dst, tokens = dst[n:], tokens[n:]
 	}
-	return faults >= 0 && next == int64(p.known+p.fresh)
+	return faults >= 0 && next == int64(p.known+p.added)
 }
 
-// step decodes a token without a branch. Faults turns negative for good at a
-// token that names a value before it has come.
+// step decodes a token without a branch. Faults turns negative, and stays so, at a
+// token that names a value which no earlier row has added.
 func step[C codes.Code](token, next, faults int64) (C, int64, int64) {
-	fresh := (token - 1) >> 63 // all ones for a new value
-	return C(token - 1 + (next+1)&fresh), next - fresh, faults | (next - token)
+	added := (token - 1) >> 63 // all ones for a new value
+	return C(token - 1 + (next+1)&added), next - added, faults | (next - token)
 }

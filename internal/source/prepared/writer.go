@@ -21,7 +21,7 @@ import (
 // and no text rules applied. The sets are as File.Sets returns them.
 func Create(w io.Writer, t *encode.Table, rules Rules, label Label, sets *diffset.List, threads int) error {
 	v := Version{Label: label}
-	v.appendRows(emptyExtent(len(t.Names)), t, t.Columns, threads)
+	v.appendRows(emptyTotals(len(t.Names)), t, t.Columns, threads)
 	record := (&File{Names: t.Names, Rules: rules}).record(&v, sets)
 	header := appendHeader(nil, int64(headerSize)+totalSize(record))
 	return writePieces(w, append([][]byte{header}, record...))
@@ -84,7 +84,7 @@ func KeepHistory(path string) error {
 		return nil // nothing tells what it holds
 	}
 	defer func() { _ = file.Close() }() // only read
-	if _, err := readHeader(file); errors.Is(err, errForeign) {
+	if _, err := readHeader(file); errors.Is(err, errNotPrepared) {
 		return nil
 	}
 	if f, err := Open(file, path); err == nil && len(f.Versions) == 1 && f.Whole() == nil {
@@ -135,7 +135,7 @@ func (f *File) Commit(disk Disk, d *Draft, label Label, sets *diffset.List) (*Ve
 		}
 	}
 	if err := f.readRecord(end); err != nil {
-		return nil, f.refuse(err)
+		return nil, f.explain(err)
 	}
 	return f.Latest(), nil
 }
@@ -143,7 +143,7 @@ func (f *File) Commit(disk Disk, d *Draft, label Label, sets *diffset.List) (*Ve
 // writeRecord puts a record after the committed bytes, and returns its end.
 func (f *File) writeRecord(disk Disk, pieces [][]byte) (int64, error) {
 	// An earlier writer may have stopped between the marks, or within the first.
-	// Only the one that is not in force can differ from this, so a torn write is harmless.
+	// The mark that readers use already has these bytes, so a torn write is harmless.
 	if _, err := disk.WriteAt(appendMark(appendMark(nil, f.end), f.end), int64(firstMark)); err != nil {
 		return 0, err
 	}

@@ -70,11 +70,11 @@ func openWorkbook(data *io.SectionReader) (*workbook, error) {
 		return nil, errNoWorkbook
 	}
 	w.sheets, w.from1904 = index.Sheets, index.Properties.From1904
-	return w, w.follow(roots[main].Target)
+	return w, w.readRelated(roots[main].Target)
 }
 
-// follow reads the parts that the main part points to, and keeps the sheets that have cells.
-func (w *workbook) follow(main string) error {
+// readRelated reads the parts that the main part points to, and keeps the sheets that have cells.
+func (w *workbook) readRelated(main string) error {
 	related, err := w.relationships(main)
 	if err != nil {
 		return err
@@ -140,7 +140,7 @@ func (w *workbook) read(part string, parse func(*xml.Decoder) error) error {
 		return err
 	}
 	defer func() { _ = content.Close() }()
-	if err := parse(xml.NewDecoder(&shortText{Reader: content})); err != nil {
+	if err := parse(xml.NewDecoder(&textLimiter{Reader: content})); err != nil {
 		return err
 	}
 	_, err = io.Copy(io.Discard, content)
@@ -150,13 +150,13 @@ func (w *workbook) read(part string, parse func(*xml.Decoder) error) error {
 // maxText is the most bytes between two tags. Excel allows a cell 32,767 characters.
 const maxText = 16 << 20
 
-// shortText fails on XML that the decoder could hold only in unbounded memory.
-type shortText struct {
+// textLimiter fails on XML that the decoder could hold only in unbounded memory.
+type textLimiter struct {
 	io.Reader
 	sinceTag int
 }
 
-func (s *shortText) Read(p []byte) (int, error) {
+func (s *textLimiter) Read(p []byte) (int, error) {
 	if s.sinceTag > maxText {
 		return 0, fmt.Errorf("a cell is longer than the limit of %d MiB", maxText>>20)
 	}

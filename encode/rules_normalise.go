@@ -8,17 +8,17 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// folder has no state, so all goroutines share it.
-var folder = cases.Fold()
+// caseFolder has no state, so all goroutines share it.
+var caseFolder = cases.Fold()
 
-// speller gives the one spelling that stands for all texts equal to a text.
-type speller struct {
+// normaliser gives the normal form of a text: the same for all texts that are equal under its rules.
+type normaliser struct {
 	trim, fold         bool
 	folded, decomposed []byte
 }
 
-// spell returns the text itself, a part of it, or memory that the next call reuses.
-func (s *speller) spell(text []byte) []byte {
+// normalise returns the text itself, a part of it, or memory that the next call reuses.
+func (s *normaliser) normalise(text []byte) []byte {
 	if s.trim {
 		text = bytes.TrimSpace(text)
 	}
@@ -28,19 +28,19 @@ func (s *speller) spell(text []byte) []byte {
 	s.folded = append(s.folded[:0], text...)
 	if !lowerASCII(s.folded) && !isFolded(s.folded) {
 		s.decomposed = norm.NFD.Append(s.decomposed[:0], text...)
-		s.folded = norm.NFC.Append(s.folded[:0], folder.Bytes(s.decomposed)...)
+		s.folded = norm.NFC.Append(s.folded[:0], caseFolder.Bytes(s.decomposed)...)
 	}
 	return s.folded
 }
 
-// isFolded reports whether text is plainly its own spelling, as most text is
-// once its ASCII letters are small.
+// isFolded reports whether text is known to be in normal form, as most text is
+// once its ASCII letters are lower case.
 func isFolded(text []byte) bool {
-	unchanged, _ := folder.Span(text, true)
+	unchanged, _ := caseFolder.Span(text, true)
 	return unchanged == len(text) && norm.NFC.QuickSpan(text) == len(text)
 }
 
-// lowerASCII makes A to Z small, eight bytes at a time, and reports whether all of text is ASCII.
+// lowerASCII makes A to Z lower case, eight bytes at a time, and reports whether all of text is ASCII.
 func lowerASCII(text []byte) bool {
 	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	var seen uint64

@@ -9,14 +9,14 @@ const (
 	// leastChunkBytes keeps a chunk and its offsets in a core's second-level cache.
 	leastChunkBytes = 192 << 10
 	mostChunkBytes  = 4 << 20
-	// chunkRows is the fewest rows that repay starting on each column.
+	// chunkRows is the fewest rows in a chunk that make up for its fixed cost per column.
 	chunkRows = 64
 )
 
-// source cuts the text below the header into chunks. Chunk k ends near byte
+// chunker cuts the text below the header into chunks. Chunk k ends near byte
 // (k+1)·size, at a guessed row end. The guess depends only on the overlap, the bytes
 // just before that point, so the chunks on both sides agree without waiting for each other.
-type source struct {
+type chunker struct {
 	*dialect
 	size, overlap int
 
@@ -25,8 +25,8 @@ type source struct {
 	tail    []byte            // the stream's last overlap
 }
 
-func newSource(top *head, shape *layout, chunkBytes int) *source {
-	s := &source{dialect: shape.dialect, size: chunkBytes, overlap: (chunkBytes + 1) / 2}
+func newChunker(top *head, shape *layout, chunkBytes int) *chunker {
+	s := &chunker{dialect: shape.dialect, size: chunkBytes, overlap: (chunkBytes + 1) / 2}
 	if chunkBytes == 0 {
 		s.size = min(max(leastChunkBytes, chunkRows*shape.rowBytes), mostChunkBytes)
 		s.overlap = min(max(4<<10, 4*shape.rowBytes), s.size/4)
@@ -47,10 +47,10 @@ func newSource(top *head, shape *layout, chunkBytes int) *source {
 }
 
 // stride returns a number of bytes that holds several rows and is within the limit for one.
-func (s *source) stride() int { return min(8*s.overlap, s.maxRowBytes) }
+func (s *chunker) stride() int { return min(8*s.overlap, s.maxRowBytes) }
 
 // load fills c with chunk k. For a stream, calls must come one at a time, in order.
-func (s *source) load(c *chunk, k int) {
+func (s *chunker) load(c *chunk, k int) {
 	start, shared := int64(k)*int64(s.size), min(k, 1)*s.overlap
 	want := s.size
 	if s.section != nil {
@@ -83,7 +83,7 @@ func (s *source) load(c *chunk, k int) {
 
 // guessRowEnd returns where the last row of text seems to end. A wrong guess costs
 // only time, but no guess may part CR from LF.
-func (s *source) guessRowEnd(text []byte) int {
+func (s *chunker) guessRowEnd(text []byte) int {
 	end := len(bytes.TrimSuffix(text, []byte{'\r'}))
 	for before := end; ; {
 		at := bytes.LastIndexAny(text[:before], "\r\n")
@@ -98,7 +98,7 @@ func (s *source) guessRowEnd(text []byte) int {
 
 // openQuote returns the place of a quote that seems to be still open at the line
 // end that ends text, or -1. It judges by the last quote that is not doubled.
-func (s *source) openQuote(text []byte) int {
+func (s *chunker) openQuote(text []byte) int {
 	quote := byte(s.quote)
 	if s.quote == absent || bytes.IndexByte(text, quote) < 0 {
 		return -1

@@ -14,15 +14,15 @@ import (
 	"hitucc/internal/base/option"
 )
 
-// doubtOneColumn returns a notice if a table read as one column may have more.
-func doubtOneColumn(name string, chosen *reading, readings []*reading) []string {
-	suspect := chosen.evenlySplitBy(rareSeparators)
-	for _, r := range readings {
-		if suspect == 0 && slices.ContainsFunc(r.rows, func(row sampleRow) bool { return row.fields > 1 }) {
-			suspect = r.delimiter
+// oneColumnNotice returns a notice if a table read as one column may have more.
+func oneColumnNotice(name string, chosen *sample, samples []*sample) []string {
+	likely := chosen.evenlySplitBy(rareSeparators)
+	for _, s := range samples {
+		if likely == 0 && slices.ContainsFunc(s.rows, func(row sampleRow) bool { return row.fields > 1 }) {
+			likely = s.delimiter
 		}
 	}
-	if suspect == 0 {
+	if likely == 0 {
 		if inside := chosen.evenlySplitBy(separators); inside != 0 {
 			return []string{fmt.Sprintf("%s: read as one column, since each line is in quotes as a whole; if %q separates fields, "+
 				"remove those quotes", name, inside)}
@@ -30,12 +30,12 @@ func doubtOneColumn(name string, chosen *reading, readings []*reading) []string 
 		return nil
 	}
 	return []string{fmt.Sprintf("%s: read as one column, though its lines hold %q; if that separates fields, "+
-		"name it with %s, and pass over any title with %s", name, suspect, option.Delimiter, option.SkipRows)}
+		"name it with %s, and pass over any title with %s", name, likely, option.Delimiter, option.SkipRows)}
 }
 
-// doubtHeader returns a notice if the header stands apart like a title, or starts
+// headerNotice returns a notice if the header stands apart like a title, or starts
 // with a number like a row of data.
-func doubtHeader(name string, chosen *reading) []string {
+func headerNotice(name string, chosen *sample) []string {
 	rows := chosen.rows
 	follows := func(row int) bool { return rows[row].line == rows[row-1].line+rows[row-1].breaks+1 }
 	if len(rows) > 2 && !follows(1) && follows(2) && rows[1].fields == rows[0].fields && looksLikeNames(chosen.values(1)) {
@@ -50,16 +50,16 @@ func doubtHeader(name string, chosen *reading) []string {
 		name, rows[0].line, names.Quote(header[0]), option.NoHeader)}
 }
 
-// doubtSpacedQuote returns a notice if a field starts with spaces and then a quote, as in 1, "a, b".
-func doubtSpacedQuote(name string, readings ...*reading) string {
-	for _, r := range readings {
-		if !r.stray {
+// spacedQuoteNotice returns a notice if a field starts with spaces and then a quote, as in 1, "a, b".
+func spacedQuoteNotice(name string, samples ...*sample) string {
+	for _, s := range samples {
+		if !s.stray {
 			continue
 		}
-		for _, row := range r.rows {
+		for _, row := range s.rows {
 			for i := 1; i < min(row.fields, encode.MaxColumns); i++ {
-				field := r.text[r.seps[row.before+i]+1 : r.seps[row.before+i+1]]
-				if rest := bytes.TrimLeft(field, " "); len(rest) < len(field) && len(rest) > 1 && uint32(rest[0]) == r.quote {
+				field := s.text[s.seps[row.before+i]+1 : s.seps[row.before+i+1]]
+				if rest := bytes.TrimLeft(field, " "); len(rest) < len(field) && len(rest) > 1 && uint32(rest[0]) == s.quote {
 					return fmt.Sprintf("%s: line %d has a space before the quote of field %d, which makes the quote plain text "+
 						"that protects no separator; if it should, remove the spaces after the separators", name, row.line, i+1)
 				}
@@ -69,17 +69,17 @@ func doubtSpacedQuote(name string, readings ...*reading) string {
 	return ""
 }
 
-// withDoubt adds a possible cause, if there is one, to an error in the input.
-func withDoubt(err error, doubt string) error {
-	if doubt == "" || fault.Status(err) != fault.BadInput {
+// withHint adds a possible cause, if there is one, to an error in the input.
+func withHint(err error, hint string) error {
+	if hint == "" || fault.Status(err) != fault.BadInput {
 		return err
 	}
-	return fmt.Errorf("%w\n%s", err, doubt)
+	return fmt.Errorf("%w\n%s", err, hint)
 }
 
-// doubtRepeatedHeader returns a notice if a row repeats the header, as when files
+// repeatedHeaderNotice returns a notice if a row repeats the header, as when files
 // are joined by cat. Unless one does, it costs a look through one small dictionary.
-func doubtRepeatedHeader(name string, t *encode.Table, header []string) []string {
+func repeatedHeaderNotice(name string, t *encode.Table, header []string) []string {
 	const smallDictionary = 10_000
 	var probe *encode.Column
 	for i := range t.Columns {

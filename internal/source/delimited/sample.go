@@ -13,8 +13,8 @@ const (
 	sampleBlanks = 100_000
 )
 
-// reading is the first rows of a file as one dialect reads them, without blank lines.
-type reading struct {
+// sample is the first rows of a file as one dialect reads them, without blank lines.
+type sample struct {
 	*dialect
 	fieldList
 	rows   []sampleRow
@@ -32,88 +32,88 @@ type sampleRow struct {
 	before    int // the index in seps before its first field
 }
 
-func newReading(d *dialect, text []byte, line int, ended bool, scratch *fieldList) *reading {
-	r := &reading{dialect: d}
+func newSample(d *dialect, text []byte, line int, ended bool, scratch *fieldList) *sample {
+	s := &sample{dialect: d}
 	scratch.text, scratch.seps = reserve(scratch.text[:0], len(text)), scratch.seps[:0]
 	var whole fieldList // the part of scratch that holds rows
-	for at := 0; at < len(text) && len(r.rows) < sampleRows && r.blanks < sampleBlanks; {
+	for at := 0; at < len(text) && len(s.rows) < sampleRows && s.blanks < sampleBlanks; {
 		row := d.parseRow(text[at:], scratch)
 		if row.status != rowComplete {
-			r.stop, r.stopLine, r.failed = row, line, ended || row.status != rowUnfinished
+			s.stop, s.stopLine, s.failed = row, line, ended || row.status != rowUnfinished
 			break
 		}
 		blank := row.fields == 1 && isBlank(text[at:at+row.end])
 		at += row.next
 		row.next = at
 		if blank {
-			r.blanks++
+			s.blanks++
 			scratch.text, scratch.seps = scratch.text[:len(whole.text)], scratch.seps[:len(whole.seps)]
 		} else {
-			r.rows = append(r.rows, sampleRow{parsedRow: row, line: line, before: len(whole.seps)})
+			s.rows = append(s.rows, sampleRow{parsedRow: row, line: line, before: len(whole.seps)})
 			whole = *scratch
 		}
-		r.stray = r.stray || row.stray
+		s.stray = s.stray || row.stray
 		line += 1 + row.breaks
 	}
-	r.text, r.seps = slices.Clone(whole.text), slices.Clone(whole.seps)
-	return r
+	s.text, s.seps = slices.Clone(whole.text), slices.Clone(whole.seps)
+	return s
 }
 
 // values returns the fields of a row, which must be within the limit of columns.
-func (r *reading) values(row int) []string {
-	values := make([]string, r.rows[row].fields)
+func (s *sample) values(row int) []string {
+	values := make([]string, s.rows[row].fields)
 	for i := range values {
-		start, end := bounds(r.text, r.seps, uint32(r.rows[row].before+i), r.quote)
-		values[i] = string(r.text[start:end])
+		start, end := bounds(s.text, s.seps, uint32(s.rows[row].before+i), s.quote)
+		values[i] = string(s.text[start:end])
 	}
 	return values
 }
 
 // splitsHeader reports whether the first row has several fields, even if it then fails.
-func (r *reading) splitsHeader() bool {
-	if len(r.rows) == 0 {
-		return r.stop.fields > 1 || r.stop.fields == 1 && r.stop.status != rowTextAfterQuote
+func (s *sample) splitsHeader() bool {
+	if len(s.rows) == 0 {
+		return s.stop.fields > 1 || s.stop.fields == 1 && s.stop.status != rowTextAfterQuote
 	}
-	return r.rows[0].fields > 1
+	return s.rows[0].fields > 1
 }
 
 // agreement returns the share of the rows from first on that have as many fields as that one.
-func (r *reading) agreement(first int) float64 {
-	rows, agree := r.rows[first:], 0
+func (s *sample) agreement(first int) float64 {
+	rows, agree := s.rows[first:], 0
 	for _, row := range rows {
 		if row.fields == rows[0].fields {
 			agree++
 		}
 	}
-	if r.failed {
+	if s.failed {
 		return float64(agree) / float64(len(rows)+1)
 	}
 	return float64(agree) / float64(max(1, len(rows)))
 }
 
 // belowTitle returns the row at which a table of another width than the first row starts, or 0.
-func (r *reading) belowTitle() int {
+func (s *sample) belowTitle() int {
 	counts, width := map[int]int{}, 0
-	for _, row := range r.rows {
+	for _, row := range s.rows {
 		if counts[row.fields]++; row.fields > 1 && counts[row.fields] >= counts[width] {
 			width = row.fields
 		}
 	}
-	if width == 0 || width == r.rows[0].fields {
+	if width == 0 || width == s.rows[0].fields {
 		return 0
 	}
 	start := 1
-	for r.rows[start].fields != width {
+	for s.rows[start].fields != width {
 		start++
 	}
-	// The more the rows above could be a table of their own, the more it takes to doubt that.
+	// The more the rows above look like a table themselves, the more rows of the new width it takes.
 	enough := min(start, 10)
-	if top := r.rows[0].fields; top > 1 && counts[top] > 1 {
+	if top := s.rows[0].fields; top > 1 && counts[top] > 1 {
 		enough = min(2*start, 10)
 	} else if top > 1 {
 		enough = 2
 	}
-	if counts[width] < enough || r.agreement(start) < 0.75 {
+	if counts[width] < enough || s.agreement(start) < 0.75 {
 		return 0
 	}
 	return start
@@ -121,26 +121,26 @@ func (r *reading) belowTitle() int {
 
 // belowPaddedTitle returns the row that seems to be the header if the first row is a
 // title padded with separators, or 0.
-func (r *reading) belowPaddedTitle() int {
-	title := r.values(0)
+func (s *sample) belowPaddedTitle() int {
+	title := s.values(0)
 	titleCells, titleReach := filledCells(title)
 	if titleReach == len(title) {
 		return 0
 	}
 	// The header is the first row that reaches as far right as any.
 	header, headerCells, headerReach := 0, titleCells, titleReach
-	for row := 1; row < len(r.rows) && r.rows[row].fields == len(title) && headerReach < len(title); row++ {
-		if cells, reach := filledCells(r.values(row)); reach > headerReach {
+	for row := 1; row < len(s.rows) && s.rows[row].fields == len(title) && headerReach < len(title); row++ {
+		if cells, reach := filledCells(s.values(row)); reach > headerReach {
 			header, headerCells, headerReach = row, cells, reach
 		}
 	}
 	if header == 0 || headerCells < 2 || 2*headerCells <= headerReach {
 		return 0
 	}
-	cellsAbove, _ := filledCells(r.values(header - 1))
+	cellsAbove, _ := filledCells(s.values(header - 1))
 	setApart := header > 1 && cellsAbove == 0
 	sparse := titleCells <= 1 || 2*titleCells < headerCells
-	if setApart || sparse && looksLikeNames(r.values(header)) {
+	if setApart || sparse && looksLikeNames(s.values(header)) {
 		return header
 	}
 	return 0
@@ -167,15 +167,15 @@ func looksLikeNames(values []string) bool {
 	return false
 }
 
-// evenlySplitBy returns the first of some bytes of which every row of a one-column reading holds as many, or 0.
-func (r *reading) evenlySplitBy(some string) byte {
+// evenlySplitBy returns the first of some bytes of which every row of a one-column sample holds as many, or 0.
+func (s *sample) evenlySplitBy(some string) byte {
 	for _, b := range []byte(some) {
 		count := func(row sampleRow) int {
-			return bytes.Count(r.text[r.seps[row.before]+1:r.seps[row.before+1]], []byte{b})
+			return bytes.Count(s.text[s.seps[row.before]+1:s.seps[row.before+1]], []byte{b})
 		}
-		even := len(r.rows) > 1 && count(r.rows[0]) > 0
-		for _, row := range r.rows {
-			even = even && count(row) == count(r.rows[0])
+		even := len(s.rows) > 1 && count(s.rows[0]) > 0
+		for _, row := range s.rows {
+			even = even && count(row) == count(s.rows[0])
 		}
 		if even {
 			return b
