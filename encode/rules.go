@@ -75,7 +75,7 @@ func (c *Column) apply(r Rules) Column {
 func (c *Column) findNull(nulls []string) (null int, alone bool) {
 	null = c.Null
 	for _, text := range nulls {
-		for code := range c.Values.spelt(text) {
+		for code := range c.Values.Find(text) {
 			if null != NoNull && null != code {
 				return null, false
 			}
@@ -85,9 +85,9 @@ func (c *Column) findNull(nulls []string) (null int, alone bool) {
 	return null, true
 }
 
-// spelt yields the codes that have a text. It reads little but their lengths,
+// Find yields the codes that have a text. It reads little but their lengths,
 // since every run looks for the empty text among all values.
-func (v *Values) spelt(text string) iter.Seq[int] {
+func (v *Values) Find(text string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for v.later != nil {
 			v = v.later()

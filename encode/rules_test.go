@@ -13,8 +13,8 @@ import (
 	"hitucc/encode"
 )
 
-// forms gives each text its class under no rule, Trim, IgnoreCase, and both.
-var forms = map[string][4]int{
+// spellings gives each text its class under no rule, Trim, IgnoreCase, and both.
+var spellings = map[string][4]int{
 	"straße": {0, 0, 0, 0}, "STRASSE": {1, 1, 0, 0}, " straße\u00a0": {2, 0, 2, 0}, "Strasse\t": {3, 3, 3, 0},
 	"é": {4, 4, 4, 4}, "e\u0301": {5, 5, 4, 4}, "É": {6, 6, 4, 4}, "e": {7, 7, 7, 7},
 	"\xe9": {8, 8, 8, 8}, "\xc9": {9, 9, 9, 9}, "a b": {10, 10, 10, 10}, "ab": {11, 11, 11, 11},
@@ -23,7 +23,7 @@ var forms = map[string][4]int{
 }
 
 func TestApplyMergesExactlyTheEqualSpellings(t *testing.T) {
-	texts := slices.Sorted(maps.Keys(forms))
+	texts := slices.Sorted(maps.Keys(spellings))
 	for seed := range uint64(400) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		mode := r.IntN(4)
@@ -32,8 +32,8 @@ func TestApplyMergesExactlyTheEqualSpellings(t *testing.T) {
 		builder, want := encode.NewColumnBuilder(0), make([]int, r.IntN(25))
 		for row := range want {
 			text := texts[r.IntN(len(texts))]
-			want[row] = forms[text][mode]
-			if slices.ContainsFunc(rules.Nulls, func(n string) bool { return forms[n][mode] == want[row] }) {
+			want[row] = spellings[text][mode]
+			if slices.ContainsFunc(rules.Nulls, func(n string) bool { return spellings[n][mode] == want[row] }) {
 				want[row] = null
 			}
 			if r.IntN(20) == 0 {

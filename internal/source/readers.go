@@ -21,7 +21,7 @@ func (l *loader) readDelimited(ctx context.Context, c *content, about *File) err
 		Delimiter: l.Delimiter, Quote: l.Quote, Escape: l.Escape, NoQuote: l.NoQuote, NoHeader: l.NoHeader,
 		SkipBadRows: l.SkipBadRows, KeepEmptyRows: l.KeepEmptyRows, SkipRows: l.SkipRows, Threads: l.Threads,
 		Header:   func(raw []string) ([]string, []bool, error) { return l.layout.header(name, raw) },
-		Progress: func(int64) { l.meter.tell() },
+		Progress: l.meter.tell,
 	})
 	if err != nil {
 		return err

@@ -26,10 +26,9 @@ type head struct {
 	reader io.Reader
 	name   string
 
-	text   []byte // read and not yet consumed
-	ended  bool   // text is all that is left, and ends in a line end if it is not empty
-	line   int    // on which text starts
-	offset int64  // at which text starts
+	text  []byte // read and not yet consumed
+	ended bool   // text is all that is left, and ends in a line end if it is not empty
+	line  int    // on which text starts
 }
 
 // layout is what the top of a file tells about the rest.
@@ -74,7 +73,6 @@ func (h *head) whole() []byte {
 
 func (h *head) consume(bytes, lines int) {
 	h.text = h.text[bytes:]
-	h.offset += int64(bytes)
 	h.line += lines
 }
 

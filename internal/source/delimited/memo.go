@@ -71,7 +71,7 @@ func (m *memo) recordMisses(missed, rows int) {
 	m.skips, m.nextSkips = m.nextSkips, min(2*m.nextSkips+1, mostMemoSkips)
 }
 
-// store stores the codes of the short ones among the fields after seps[rows[i]].
+// store keeps the codes of the short ones among the fields after seps[rows[i]].
 func (m *memo) store(text []byte, seps, rows, codes []uint32) {
 	for i, row := range rows {
 		if key, at := memoKey(m.entries, text, seps, row); key.span <= memoWordBytes+1 {

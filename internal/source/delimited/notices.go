@@ -91,21 +91,16 @@ func repeatedHeaderNotice(name string, t *encode.Table, header []string) []strin
 	if len(t.Columns) < 2 || probe == nil || probe.Values.Len() > smallDictionary {
 		return nil
 	}
-	code := 0
-	for code < probe.Values.Len() && string(probe.Values.At(code)) != header[probe.Position] {
-		code++
-	}
-	if code == probe.Values.Len() {
-		return nil
-	}
-	for row := range t.Rows {
-		differs := func(c encode.Column) bool {
-			value := c.Value(row)
-			return string(value) != header[c.Position] && (c.Position > 0 || !bytes.HasPrefix(value, []byte("\uFEFF")))
-		}
-		if int(probe.Codes.At(row)) == code && !slices.ContainsFunc(t.Columns, differs) {
-			_, line := t.Origins.Of(row)
-			return []string{fmt.Sprintf("%s: line %d repeats the header, and counts as a row; if several files were joined, name each of them instead", name, line)}
+	for code := range probe.Values.Find(header[probe.Position]) {
+		for row := range t.Rows {
+			differs := func(c encode.Column) bool {
+				value := c.Value(row)
+				return string(value) != header[c.Position] && (c.Position > 0 || !bytes.HasPrefix(value, []byte("\uFEFF")))
+			}
+			if int(probe.Codes.At(row)) == code && !slices.ContainsFunc(t.Columns, differs) {
+				_, line := t.Origins.Of(row)
+				return []string{fmt.Sprintf("%s: line %d repeats the header, and counts as a row; if several files were joined, name each of them instead", name, line)}
+			}
 		}
 	}
 	return nil

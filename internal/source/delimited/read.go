@@ -26,15 +26,13 @@ type Options struct {
 	// Header turns the header's fields, which are empty with NoHeader, into names,
 	// and says which columns to code. A nil Header or a nil code means all.
 	Header func(raw []string) (names []string, code []bool, err error)
-	// Progress gets the bytes read so far, on one goroutine at a time.
-	Progress func(bytes int64)
+	// Progress is called after each chunk, on one goroutine at a time. It may be nil.
+	Progress func()
 }
 
 // Info is what reading found out beside the table.
 type Info struct {
 	Delimiter byte // 0 if none was given and the table has one column
-	BadRows   int  // dropped by SkipBadRows
-	EmptyRows int  // dropped at the end
 	Notices   []string
 }
 
@@ -82,7 +80,7 @@ func readRows(top *head, shape *layout, o Options, tune tuning) (_ *encode.Table
 
 	chunker := newChunker(top, shape, tune.chunkBytes)
 	scanner := &scanner{dialect: shape.dialect, columns: len(shape.header), stride: chunker.stride(), kernels: tune.kernels}
-	sequencer := &sequencer{name: top.name, options: o, scanner: scanner, maxRows: tune.maxRows, line: top.line, bytes: top.offset}
+	sequencer := &sequencer{name: top.name, options: o, scanner: scanner, maxRows: tune.maxRows, line: top.line}
 	memory := new(arena)
 	var columns []*column
 	for position := range shape.header {

@@ -112,8 +112,9 @@ func TestFailingReader(t *testing.T) {
 func TestCancelling(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, _, err := Read(ctx, &endless{text: strings.Repeat("1,a\n", 1000)}, "t", Options{Threads: 4, Progress: func(bytes int64) {
-		if bytes > 1<<20 {
+	chunks := 0
+	_, _, err := Read(ctx, &endless{text: strings.Repeat("1,a\n", 1000)}, "t", Options{Threads: 4, Progress: func() {
+		if chunks++; chunks*leastChunkBytes > 1<<20 {
 			cancel()
 		}
 	}})
@@ -122,17 +123,11 @@ func TestCancelling(t *testing.T) {
 	}
 }
 
-func TestProgressReachesTheSize(t *testing.T) {
-	text := "title\nk,v\n" + strings.Repeat("1,a\n", 30_000)
-	var last int64
-	way{threads: 4, chunkBytes: 1000}.read(t, text, Options{SkipRows: 1, Progress: func(bytes int64) {
-		if bytes < last {
-			t.Errorf("progress fell from %d to %d", last, bytes)
-		}
-		last = bytes
-	}})
-	if last != int64(len(text)) {
-		t.Errorf("progress ended at %d of %d", last, len(text))
+func TestProgressFollowsEachChunk(t *testing.T) {
+	calls := 0
+	way{threads: 4, chunkBytes: 1000}.read(t, "k,v\n"+strings.Repeat("1,a\n", 30_001), Options{Progress: func() { calls++ }})
+	if calls != 121 {
+		t.Errorf("got %d calls for 121 chunks", calls)
 	}
 }
 

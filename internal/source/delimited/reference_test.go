@@ -118,6 +118,17 @@ func reference(text string, columns int, o Options) outcome {
 	return want
 }
 
+// dropped returns how many rows of a kind the notices say were dropped.
+func dropped(info Info, kind string) (count int) {
+	for _, notice := range info.Notices {
+		var n int
+		if _, err := fmt.Sscanf(strings.ReplaceAll(notice, ",", ""), "t: dropped %d "+kind, &n); err == nil {
+			count += n
+		}
+	}
+	return count
+}
+
 // outcomeOf also checks that the table keeps the invariants of encode.Column.
 func outcomeOf(t testing.TB, table *encode.Table, info Info, err error) outcome {
 	t.Helper()
@@ -127,7 +138,7 @@ func outcomeOf(t testing.TB, table *encode.Table, info Info, err error) outcome 
 		}
 		return outcome{Error: err.Error()}
 	}
-	got := outcome{Bad: info.BadRows, Empty: info.EmptyRows}
+	got := outcome{Bad: dropped(info, "row"), Empty: dropped(info, "empty row")}
 	for row := range table.Rows {
 		_, line := table.Origins.Of(row)
 		got.Rows, got.Lines = append(got.Rows, make([]string, len(table.Columns))), append(got.Lines, line)

@@ -173,11 +173,8 @@ func (s *sample) evenlySplitBy(some string) byte {
 		count := func(row sampleRow) int {
 			return bytes.Count(s.text[s.seps[row.before]+1:s.seps[row.before+1]], []byte{b})
 		}
-		even := len(s.rows) > 1 && count(s.rows[0]) > 0
-		for _, row := range s.rows {
-			even = even && count(row) == count(s.rows[0])
-		}
-		if even {
+		uneven := func(row sampleRow) bool { return count(row) != count(s.rows[0]) }
+		if len(s.rows) > 1 && count(s.rows[0]) > 0 && !slices.ContainsFunc(s.rows, uneven) {
 			return b
 		}
 	}

@@ -20,7 +20,6 @@ type sequencer struct {
 	maxRows int
 
 	line    int // on which the next row starts
-	bytes   int64
 	rows    int
 	origins encode.Origins
 
@@ -49,7 +48,6 @@ func (bad *badRowCount) add(more badRowCount) {
 
 // commit makes the rows of c final.
 func (s *sequencer) commit(c *chunk) error {
-	s.bytes += int64(c.size)
 	if len(s.unfinished) > 0 {
 		s.rejoin(c)
 	}
@@ -78,7 +76,7 @@ func (s *sequencer) commit(c *chunk) error {
 		return readFailure(s.name, c.err)
 	}
 	if s.options.Progress != nil {
-		s.options.Progress(s.bytes)
+		s.options.Progress()
 	}
 	return nil
 }
@@ -148,15 +146,13 @@ func (s *sequencer) rejectTrailing() error {
 
 // finish returns the rows to keep and their origins, and tells info of the others.
 func (s *sequencer) finish(info *Info) (rows int, origins encode.Origins) {
-	info.BadRows = s.dropped.count
-	if info.BadRows > 0 {
+	if s.dropped.count > 0 {
 		info.Notices = append(info.Notices, fmt.Sprintf("%s: dropped %s with the wrong number of fields, the first on line %d",
-			s.name, english.Plural(info.BadRows, "row", ""), s.dropped.first.line))
+			s.name, english.Plural(s.dropped.count, "row", ""), s.dropped.first.line))
 	}
-	info.EmptyRows = s.rows - s.filledRows + s.trailing.count
-	if info.EmptyRows > 0 {
+	if empty := s.rows - s.filledRows + s.trailing.count; empty > 0 {
 		info.Notices = append(info.Notices, fmt.Sprintf("%s: dropped %s at the end; %s keeps such rows",
-			s.name, english.Plural(info.EmptyRows, "empty row", ""), option.KeepEmptyRows))
+			s.name, english.Plural(empty, "empty row", ""), option.KeepEmptyRows))
 	}
 	runs := s.origins.Runs
 	for len(runs) > 0 && runs[len(runs)-1].Row >= s.filledRows {

@@ -87,7 +87,7 @@ func newNode(field *parquet.Column, chunks []parquet.ColumnChunk) (*node, error)
 	if len(field.Columns()) == 0 {
 		return nil, errors.New("it holds a struct without fields")
 	}
-	if isVariant(field) {
+	if _, variant := logicalType(field).(*format.VariantType); variant { // equal values may be stored as different bytes
 		return nil, errors.New("it holds VARIANT values, which cannot be compared")
 	}
 	_, isMap := logicalType(field).(*format.MapType)
@@ -101,12 +101,6 @@ func newNode(field *parquet.Column, chunks []parquet.ColumnChunk) (*node, error)
 		n.leaves = append(n.leaves, child.leaves...)
 	}
 	return n, nil
-}
-
-// isVariant reports a type whose equal values may be stored as different bytes.
-func isVariant(field *parquet.Column) bool {
-	_, variant := logicalType(field).(*format.VariantType)
-	return variant
 }
 
 // skipAbsent passes over the field if it is null or an empty list.

@@ -128,14 +128,13 @@ func (f *File) Check() error {
 // explain rewrites an error of the decoder for the user. It returns nil for nil.
 func (f *File) explain(err error) error {
 	_, damaged := errors.AsType[damage](err)
-	_, newer := errors.AsType[newerError](err)
 	switch {
 	case err == nil:
 		return nil
-	case damaged || errors.Is(err, errCutOff):
+	case damaged:
 		return fault.Inputf("%s is damaged: %w; restore it from a copy, or prepare the table again", f.name, err)
-	case newer:
-		return fault.Inputf("%s was written by a newer release of hitucc: %w; upgrade hitucc", f.name, err)
+	case errors.Is(err, errNewer):
+		return fault.Inputf("%s was written by %w; upgrade hitucc", f.name, err)
 	case errors.Is(err, errNotPrepared):
 		return fault.Inputf("%s is not a prepared table; make one with: hitucc prepare TABLE %s FILE.hitucc", f.name, option.Output)
 	default:

@@ -43,15 +43,9 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 var (
 	errNotPrepared = errors.New("it is not a prepared table")
-	errCutOff      = errors.New("it is cut off")
+	errCutOff      = damage("it is cut off")
+	errNewer       = errors.New("a newer release of hitucc")
 )
-
-// newerError is a format version that this release does not know.
-type newerError uint32
-
-func (e newerError) Error() string {
-	return fmt.Sprintf("it has format %d, and this release reads up to format %d", uint32(e), formatVersion)
-}
 
 func appendHeader(dst []byte, committed int64) []byte {
 	dst = append(dst, magic...)
@@ -80,7 +74,7 @@ func readHeader(r io.ReaderAt) (int64, error) {
 	format := binary.LittleEndian.Uint32(header[len(magic):])
 	switch {
 	case format > formatVersion:
-		return 0, newerError(format)
+		return 0, fmt.Errorf("%w: it has format %d, and this release reads up to format %d", errNewer, format, formatVersion)
 	case n < headerSize:
 		return 0, errCutOff
 	case format == 0:

@@ -48,9 +48,7 @@ func (f *File) record(v *Version, sets *diffset.List) (pieces [][]byte) {
 func writePieces(w io.Writer, pieces [][]byte) error {
 	buffered := bufio.NewWriterSize(w, 1<<18)
 	for _, piece := range pieces {
-		if _, err := buffered.Write(piece); err != nil {
-			return err
-		}
+		_, _ = buffered.Write(piece) // Flush returns the first error
 	}
 	return buffered.Flush()
 }
