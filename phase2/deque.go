@@ -30,7 +30,7 @@ func newDeque(r *Round, out *findings) deque {
 	case words <= 64:
 		return newMMCS[[64]uint64](r, out)
 	default:
-		return newMMCS[[256]uint64](r, out)
+		return newMMCS[[257]uint64](r, out)
 	}
 }
 

@@ -42,6 +42,8 @@ type mmcs[S set] struct {
 	depth int   // the nodes in use
 	base  int   // the columns taken at stack[0]
 	path  []int // the taken columns, in the order of taking
+
+	scratch []S // of start
 }
 
 func newMMCS[S set](r *Round, out *findings) deque {
@@ -68,21 +70,16 @@ func (m *mmcs[S]) start(task Task) {
 		return
 	}
 
-	n.unhit, n.ends = n.unhit[:0], n.ends[:0]
-	var once []S
-	for i := range m.sets {
-		switch shared(&m.sets[i], &n.taken) {
-		case 0:
-			n.unhit = append(n.unhit, m.sets[i])
-		case 1:
-			once = append(once, m.sets[i])
-		}
-	}
-	n.critical = room(n.critical, 2*len(once))
+	// A set with two taken columns is neither unhit nor critical.
+	m.scratch = room(m.scratch, len(m.sets))
+	relevant := m.scratch[:keepHitAtMost(m.scratch, m.sets, &n.taken, 1)]
+	n.unhit = room(n.unhit, len(relevant))
+	n.unhit = n.unhit[:keepHitAtMost(n.unhit, relevant, &n.taken, 0)]
+	n.critical, n.ends = room(n.critical, 2*len(relevant)-len(n.unhit)), n.ends[:0]
 	end := 0
 	for _, column := range taken {
 		mask := uint64(1) << (column & 63)
-		sets := keep(n.critical[end:], once, column>>6, mask, mask)
+		sets := keep(n.critical[end:], relevant, column>>6, mask, mask)
 		if sets == 0 {
 			return
 		}

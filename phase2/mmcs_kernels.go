@@ -12,9 +12,9 @@ import (
 )
 
 // set is a column set at one of the widths that the search is compiled for.
-// The widest holds encode.MaxColumns.
+// The widest holds encode.MaxColumns, and the one column that keydiff adds.
 type set interface {
-	[1]uint64 | [2]uint64 | [4]uint64 | [8]uint64 | [16]uint64 | [64]uint64 | [256]uint64
+	[1]uint64 | [2]uint64 | [4]uint64 | [8]uint64 | [16]uint64 | [64]uint64 | [257]uint64
 }
 
 func wordsIn[S set](s *S) []uint64 { return unsafe.Slice(&(*s)[0], len(*s)) }
@@ -57,6 +57,24 @@ func keep[S set](dst, sets []S, w int, mask, want uint64) (kept int) {
 			dst[kept] = *set
 			kept += bit((*set)[w&top]&mask == want)
 		} else if (*set)[w]&mask == want {
+			dst[kept] = *set
+			kept++
+		}
+	}
+	return kept
+}
+
+// keepHitAtMost is like keep, for the sets that have at most so many taken columns.
+//
+//go:noinline
+func keepHitAtMost[S set](dst, sets []S, taken *S, most int) (kept int) {
+	top := len(*taken) - 1
+	low, high := (*taken)[0], (*taken)[top]
+	for i := range sets {
+		if set := &sets[i]; len(*set) <= 2 {
+			dst[kept] = *set
+			kept += bit(bits.OnesCount64((*set)[0]&low)+top*bits.OnesCount64((*set)[top]&high) <= most)
+		} else if shared(set, taken) <= most {
 			dst[kept] = *set
 			kept++
 		}

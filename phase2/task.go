@@ -25,6 +25,15 @@ func Root(columns int) Task {
 	return root
 }
 
+// Take narrows the task, in place, to the candidates that hold the columns, and returns it.
+func (t Task) Take(columns []uint64) Task {
+	for w, word := range columns {
+		t.taken()[w] |= word
+		t.allowed()[w] &^= word
+	}
+	return t
+}
+
 // tasksOf cuts flat words into tasks whose sets have so many words.
 func tasksOf(flat []uint64, words int) []Task {
 	return slices.Collect(slices.Chunk(Task(flat), 2*words))

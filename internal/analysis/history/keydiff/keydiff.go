@@ -6,19 +6,23 @@
 // key of B that misses a set of A. So it is enough to search, in each direction,
 // for the broken keys, which lie outside one of the few sets that changed, and
 // to grow each into the keys of the other state that hold it. Both searches are
-// MMCS (Murakami and Uno, 2014), the first cut off where every changed set is
-// hit, the second started from a broken key. The cost follows the keys that
-// changed, and is at worst of the order of listing the keys of both states.
+// phase2's MMCS, the first cut off where every changed set is hit, the second
+// started from a broken key. The cost follows the keys that changed, and is at
+// worst of the order of listing the keys of both states.
 package keydiff
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"sync"
 
+	"hitucc/collective"
 	"hitucc/internal/base/parallel"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/core/keyset"
+	"hitucc/phase2"
 )
 
 // Diff is the keys that one state has and the other has not.
@@ -44,9 +48,11 @@ func Compare(ctx context.Context, before, after *diffset.List, o keyset.StoreOpt
 		Lost:   Keys{keyset.NewTally(shape), keyset.NewStore(shape, o)},
 		Gained: Keys{keyset.NewTally(shape), keyset.NewStore(shape, o)},
 	}
+	before, after = fold(shape, before), fold(shape, after)
+	threads := max(1, o.Threads)
 	err := cmp.Or(
-		depart(ctx, shape, before, after, d.Lost, d.Gained, o.Threads),
-		depart(ctx, shape, after, before, d.Gained, d.Lost, o.Threads))
+		findChanges(ctx, shape, before, after, d.Lost, d.Gained, threads),
+		findChanges(ctx, shape, after, before, d.Gained, d.Lost, threads))
 	if err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
@@ -79,25 +85,46 @@ func foldColumns(before, after *diffset.List) *keyset.Shape {
 	return shape
 }
 
-// depart adds to broken the keys of from that miss a set of to, and to grown
-// the keys of to that hold one of those.
-func depart(ctx context.Context, shape *keyset.Shape, from, to *diffset.List, broken, grown Keys, threads int) error {
-	changed := diffset.New(to.Columns)
-	for i := range to.Len() {
-		if !from.Covers(to.Set(i)) {
-			changed.Append(to.Set(i), to.Pairs[i])
+// fold returns the sets over the shape's folded columns.
+func fold(shape *keyset.Shape, sets *diffset.List) *diffset.List {
+	folded := diffset.New(len(shape.Twins))
+	set := make([]uint64, folded.Words)
+	for i := range sets.Len() {
+		clear(set)
+		for column, twins := range shape.Twins {
+			if diffset.Has(sets.Set(i), twins[0]) {
+				diffset.Add(set, column)
+			}
 		}
+		folded.Append(set, sets.Pairs[i])
 	}
-	if changed.Len() == 0 {
-		return nil
+	return folded
+}
+
+// findChanges adds to broken the keys of from that miss a set of to, and to grown
+// the keys of to that hold one of those. Both lists are over the folded columns.
+func findChanges(ctx context.Context, shape *keyset.Shape, from, to *diffset.List, broken, grown Keys, threads int) error {
+	sets, task := brokenKeySearch(from, to)
+	if sets.Len() == from.Len() {
+		return nil // no set changed
 	}
-	old, goal, avoid := newFamily(shape, from), newFamily(shape, to), newFamily(shape, changed)
-	tasks := split(ctx, old, avoid, 256*max(1, threads))
-	workers := make([]*worker, max(1, threads))
+	old, workers := newIndex(from), make([]*worker, threads)
 	for i := range workers {
-		workers[i] = newWorker(ctx, shape, old, goal, avoid, broken, grown)
+		workers[i] = newWorker(shape, old, to, broken, grown)
 	}
-	parallel.For(threads, len(tasks), func(i, task int) { workers[i].breaking.run(tasks[task]) })
+	// Growing is most of the work, so all workers share each chunk of broken keys.
+	var oneChunk sync.Mutex
+	phase2.NewTeam(collective.Solo(), sets.Columns).Run(phase2.Round{
+		Sets: sets, Tasks: []phase2.Task{task}, Pause: func() bool { return ctx.Err() != nil },
+		Workers: slices.Repeat([]phase2.Worker{{Count: func([]uint64) int64 { return 0 }}}, threads),
+		Collect: func(chunk []uint64) {
+			oneChunk.Lock()
+			defer oneChunk.Unlock()
+			parallel.For(threads, len(chunk)/sets.Words, func(i, key int) {
+				workers[i].addBroken(ctx, chunk[key*sets.Words:][:sets.Words])
+			})
+		},
+	})
 	var err error
 	for _, w := range workers {
 		err = cmp.Or(err, w.broken.finish(), w.grown.finish())
@@ -105,31 +132,68 @@ func depart(ctx context.Context, shape *keyset.Shape, from, to *diffset.List, br
 	return err
 }
 
-// worker is one goroutine's share of depart.
-type worker struct {
-	breaking, growing *search
-	broken, grown     sink
-}
-
-func newWorker(ctx context.Context, shape *keyset.Shape, old, goal, avoid *family, broken, grown Keys) *worker {
-	w := &worker{
-		breaking: newSearch(ctx, old, avoid), growing: newSearch(ctx, goal, nil),
-		broken: sink{keys: broken, tally: keyset.NewTally(shape)}, grown: sink{keys: grown, tally: keyset.NewTally(shape)},
+// brokenKeySearch returns sets and a task whose minimal hitting sets are the keys
+// of from that miss a set of to, each with one extra column after the last.
+//
+// The sets are those of from, and each changed set with the extra column added.
+// The task takes that column, so the changed sets are hit from the start. But MMCS
+// keeps for each taken column a set that no other hits, so it follows a branch
+// only while the other columns miss a changed set.
+func brokenKeySearch(from, to *diffset.List) (*diffset.List, phase2.Task) {
+	sets := diffset.New(from.Columns + 1)
+	set := make([]uint64, sets.Words)
+	for i := range from.Len() {
+		copy(set, from.Set(i))
+		sets.Append(set, from.Pairs[i])
 	}
-	all, smaller := old.allColumns(), make([]uint64, old.Words)
-	shrinker := shrinker{family: old}
-	w.breaking.found = func(key []uint64) {
-		w.broken.add(key)
-		w.growing.run(task{taken: w.breaking.columns, allowed: all})
-	}
-	// A key may hold several broken keys. It counts for the one that it shrinks to.
-	w.growing.found = func(key []uint64) {
-		copy(smaller, key)
-		if shrinker.shrink(smaller); diffset.Subset(smaller, w.breaking.taken) {
-			w.grown.add(key)
+	for i := range to.Len() {
+		if !from.Covers(to.Set(i)) {
+			copy(set, to.Set(i))
+			diffset.Add(set, from.Columns)
+			sets.Append(set, to.Pairs[i])
 		}
 	}
+	clear(set)
+	diffset.Add(set, from.Columns)
+	return sets, phase2.Root(sets.Columns).Take(set)
+}
+
+// worker is one goroutine's share of findChanges.
+type worker struct {
+	old           shrinker
+	searcher      *phase2.Searcher
+	key, smaller  []uint64 // the broken key at hand, and scratch space
+	broken, grown sink
+}
+
+func newWorker(shape *keyset.Shape, old *index, to *diffset.List, broken, grown Keys) *worker {
+	w := &worker{
+		old:    shrinker{index: old},
+		broken: sink{keys: broken, tally: keyset.NewTally(shape)}, grown: sink{keys: grown, tally: keyset.NewTally(shape)},
+	}
+	w.searcher = phase2.NewSearcher(to, w.addGrown)
 	return w
+}
+
+// addBroken takes a result of brokenKeySearch, and grows it.
+func (w *worker) addBroken(ctx context.Context, withExtra []uint64) {
+	if ctx.Err() != nil {
+		return
+	}
+	w.key = append(w.key[:0], withExtra...)
+	diffset.Remove(w.key, w.old.Columns)
+	w.key = w.key[:w.old.Words]
+	w.broken.add(w.key)
+	w.searcher.Extend(ctx, w.key)
+}
+
+// addGrown takes a key that holds the broken key at hand. It may hold others
+// too, and counts only for the one that it shrinks to.
+func (w *worker) addGrown(key []uint64) {
+	w.smaller = append(w.smaller[:0], key...)
+	if w.old.shrink(w.smaller); slices.Equal(w.smaller, w.key) {
+		w.grown.add(key)
+	}
 }
 
 // sink gathers one worker's keys into chunks.

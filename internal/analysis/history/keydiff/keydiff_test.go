@@ -137,3 +137,31 @@ func TestEndedContextStopsTheSearch(t *testing.T) {
 		t.Fatalf("a search for 2^60 keys ended with %+v, %v", d, err)
 	}
 }
+
+// An id column is a key, beside very many others, until a row repeats its
+// value. Columns a and b fold into one, and the widths then put the extra column
+// of the search on both sides of a word boundary.
+func TestSharedKeysAreNotListed(t *testing.T) {
+	for _, columns := range []int{64, 65, 66, 129} {
+		id, a, b := columns-1, columns-2, columns-3
+		list := func(first ...int) *diffset.List {
+			sets := diffset.New(columns)
+			add := func(members ...int) {
+				set := make([]uint64, sets.Words)
+				for _, column := range members {
+					diffset.Add(set, column)
+				}
+				sets.Append(set, diffset.Pair{0, 1})
+			}
+			add(first...)
+			for i := range b { // triples around a circle, so that no two of them fold
+				add(id, i, (i+1)%b, (i+2)%b)
+			}
+			return sets
+		}
+		d, err := Compare(t.Context(), list(id, a, b), list(a, b), keyset.StoreOptions{Threads: 2})
+		if err != nil || d.Lost.Total().Int64() != 1 || d.Gained.Total().Int64() != 2 {
+			t.Fatalf("%d columns: lost %v and gained %v (%v), want 1 and 2", columns, d.Lost.Total(), d.Gained.Total(), err)
+		}
+	}
+}

@@ -4,48 +4,35 @@ import (
 	"slices"
 
 	"hitucc/internal/core/diffset"
-	"hitucc/internal/core/keyset"
 )
 
-// family is a list of sets over folded columns, with an index by column.
-type family struct {
+// index is a list of sets that can be looked up by column.
+type index struct {
 	*diffset.List
 	span int      // words in a bitmap over the sets
 	hits []uint64 // for each column, the bitmap of the sets that hold it
 	all  []uint64 // the bitmap of all sets
 }
 
-func newFamily(shape *keyset.Shape, sets *diffset.List) *family {
-	f := &family{List: diffset.New(len(shape.Twins)), span: diffset.WordsFor(sets.Len())}
-	f.hits, f.all = make([]uint64, f.Columns*f.span), make([]uint64, f.span)
-	folded := make([]uint64, f.Words)
+func newIndex(sets *diffset.List) *index {
+	x := &index{List: sets, span: diffset.WordsFor(sets.Len())}
+	x.hits, x.all = make([]uint64, x.Columns*x.span), make([]uint64, x.span)
+	var columns []int
 	for i := range sets.Len() {
-		clear(folded)
-		for column, twins := range shape.Twins {
-			if diffset.Has(sets.Set(i), twins[0]) {
-				diffset.Add(folded, column)
-				diffset.Add(f.hitBy(column), i)
-			}
+		columns = diffset.AppendColumns(columns[:0], sets.Set(i))
+		for _, column := range columns {
+			diffset.Add(x.hitBy(column), i)
 		}
-		f.Append(folded, sets.Pairs[i])
-		diffset.Add(f.all, i)
+		diffset.Add(x.all, i)
 	}
-	return f
+	return x
 }
 
-func (f *family) hitBy(column int) []uint64 { return f.hits[column*f.span:][:f.span] }
-
-func (f *family) allColumns() []uint64 {
-	all := make([]uint64, f.Words)
-	for column := range f.Columns {
-		diffset.Add(all, column)
-	}
-	return all
-}
+func (x *index) hitBy(column int) []uint64 { return x.hits[column*x.span:][:x.span] }
 
 // shrinker is scratch space for one goroutine.
 type shrinker struct {
-	*family
+	*index
 	columns     []int
 	below, kept []uint64
 }
@@ -83,11 +70,7 @@ type Explainer struct {
 
 // NewExplainer takes all minimal difference sets of the state.
 func NewExplainer(sets *diffset.List) *Explainer {
-	shape := &keyset.Shape{Columns: sets.Columns}
-	for column := range sets.Columns {
-		shape.Twins = append(shape.Twins, []int{column})
-	}
-	return &Explainer{shrinker{family: newFamily(shape, sets)}, make([]uint64, sets.Words)}
+	return &Explainer{shrinker{index: newIndex(sets)}, make([]uint64, sets.Words)}
 }
 
 // Explain returns two rows that agree in the columns, if there are any, and
