@@ -37,7 +37,7 @@ const waveInterval = 10 * time.Millisecond
 // steals no more, and is active until its workers have exited. Its tasks then
 // stay where they are, and the same argument shows that none is in flight.
 func (t *Team) cooperate(p *pool) (tried, won int64) {
-	box, keys, backoff := t.mailbox, newCourier(t.comm, p), t.comm.Backoff()
+	box, keys, backoff := t.mailbox, newKeySender(t.comm, p), t.comm.Backoff()
 	p.startWorkers()
 	var wave *collective.Sum
 	reported := time.Now()
@@ -45,23 +45,23 @@ func (t *Team) cooperate(p *pool) (tried, won int64) {
 	for {
 		moved := keys.move()
 		stopped := p.stopped.Load()
-		resting := stopped && p.finished() || !stopped && p.idle()
+		idle := stopped && p.finished() || !stopped && p.idle()
 		switch free := box.free(); {
-		case !free && (resting || stopped):
+		case !free && (idle || stopped):
 			if tasks := box.reclaim(); tasks != nil {
 				p.add(tasks...)
-				resting, moved = false, true
+				idle, moved = false, true
 			}
 		case stopped:
-		case resting && p.round.Pause():
+		case idle && p.round.Pause():
 			p.stop()
-			resting = false
-		case resting:
+			idle = false
+		case idle:
 			tasks, tries := box.steal()
 			if tried += int64(tries); tasks != nil {
 				won++
 				p.add(tasks...)
-				resting, moved = false, true
+				idle, moved = false, true
 			}
 		case free:
 			if tasks := p.spare(mailboxTasks); tasks != nil {
@@ -69,7 +69,7 @@ func (t *Team) cooperate(p *pool) (tried, won int64) {
 				moved = true
 			}
 		}
-		active := !resting || box.lent != nil || !keys.empty()
+		active := !idle || box.lent != nil || !keys.empty()
 		wasActive = wasActive || active
 
 		if wave == nil && (!active || time.Since(reported) >= waveInterval) {

@@ -1,19 +1,19 @@
 package phase2
 
-// deque is one worker's open tasks together with the search that works them
-// off. Only its worker touches it: others ask, and the worker gives.
+// deque is one worker's open tasks together with the search that runs them.
+// Only its worker touches it: others get tasks from it through the pool.
 type deque interface {
 	// start begins a task. The deque must be empty.
 	start(Task)
-	// work visits about so many nodes at the new end, and returns how many it
+	// work visits about so many nodes, the newest first, and returns how many it
 	// did. It returns 0 only if the deque is empty.
 	work(nodes int) int
-	// give removes the task at the old end. It returns nil if there is none.
+	// give removes the oldest task. It returns nil if there is none.
 	give() Task
 }
 
 // newDeque returns the round's search, at the narrowest width that holds a set.
-func newDeque(r *Round, out *findings) deque {
+func newDeque(r *Round, out *keyBuffer) deque {
 	switch words := r.Sets.Words; {
 	case r.Oracle:
 		return newOracle(r, out)
@@ -37,8 +37,8 @@ func newDeque(r *Round, out *findings) deque {
 // chunkWords is the size at which a worker passes on its keys.
 const chunkWords = 8192
 
-// findings takes one worker's candidates, and passes on those that are keys.
-type findings struct {
+// keyBuffer takes one worker's candidates, and passes on those that are keys.
+type keyBuffer struct {
 	checker Checker
 	chunk   []uint64
 	deliver func(chunk []uint64)
@@ -46,18 +46,18 @@ type findings struct {
 }
 
 // add takes a candidate, both as a set and in the order of the search.
-func (f *findings) add(set []uint64, path []int) {
-	if f.checker != nil && !f.checker.Check(path) {
+func (b *keyBuffer) add(set []uint64, path []int) {
+	if b.checker != nil && !b.checker.Check(path) {
 		return
 	}
-	if f.chunk = append(f.chunk, set...); len(f.chunk) >= chunkWords {
-		f.flush()
+	if b.chunk = append(b.chunk, set...); len(b.chunk) >= chunkWords {
+		b.flush()
 	}
 }
 
-func (f *findings) flush() {
-	if len(f.chunk) > 0 {
-		f.deliver(f.chunk)
-		f.chunk = f.chunk[:0]
+func (b *keyBuffer) flush() {
+	if len(b.chunk) > 0 {
+		b.deliver(b.chunk)
+		b.chunk = b.chunk[:0]
 	}
 }

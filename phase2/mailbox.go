@@ -8,19 +8,19 @@ import (
 	"hitucc/collective"
 )
 
-// A mailbox is a few tasks from the old ends of a rank's deques, laid out in its
+// A mailbox is a few of the oldest tasks of a rank's deques, laid out in its
 // window so that a thief can take them while the rank computes.
 //
 // Swap is the only atomic operation, because compare-and-swap crashes some
 // MPIs. The owner puts the tasks and then swaps their number into countWord.
 // Whoever swaps a number out of there, thief or owner, has the tasks. A thief
 // then gets them and swaps 1 into receiptWord; until the owner has seen that, it
-// leaves the tasks alone and answers for them.
+// leaves the tasks alone and counts as active.
 type mailbox struct {
 	comm   *collective.Comm
 	window *collective.Window
 	words  int    // of a set
-	lent   []Task // what the owner answers for
+	lent   []Task // offered, and neither reclaimed nor confirmed by a receipt
 }
 
 const (
@@ -58,14 +58,14 @@ func (m *mailbox) reclaim() (tasks []Task) {
 	return tasks
 }
 
-// stealSpell is how long a thief goes on trying before it sleeps again. Within a
+// stealTime is how long a thief goes on trying before it sleeps again. Within a
 // node that covers many victims, and over a slow network one.
-const stealSpell = 250 * time.Microsecond
+const stealTime = 250 * time.Microsecond
 
-// steal tries the mailboxes of random other ranks, and returns how many.
+// steal tries the mailboxes of random other ranks, and counts the tries.
 func (m *mailbox) steal() (tasks []Task, tries int) {
 	others := m.comm.Size() - 1
-	for start := time.Now(); tries == 0 || tries < others && time.Since(start) < stealSpell; {
+	for start := time.Now(); tries == 0 || tries < others && time.Since(start) < stealTime; {
 		tries++
 		victim := (m.comm.Rank() + 1 + rand.IntN(others)) % m.comm.Size()
 		if count := int(m.window.Swap(victim, countWord, 0)); count > 0 {

@@ -12,7 +12,7 @@ package phase2
 // in no larger one, so leaves cost no node.
 //
 // The stack of nodes is the deque: the branches not yet taken are its tasks,
-// and those of the shallowest node are its old end.
+// and those of the shallowest node are the oldest.
 
 import (
 	"math"
@@ -36,7 +36,7 @@ type mmcs[S set] struct {
 	sets    []S
 	words   int // of a set outside this search
 	maxSize int
-	out     *findings
+	out     *keyBuffer
 
 	stack []*node[S]
 	depth int   // the nodes in use
@@ -46,7 +46,7 @@ type mmcs[S set] struct {
 	scratch []S // of start
 }
 
-func newMMCS[S set](r *Round, out *findings) deque {
+func newMMCS[S set](r *Round, out *keyBuffer) deque {
 	m := &mmcs[S]{sets: make([]S, r.Sets.Len()), words: r.Sets.Words, maxSize: r.MaxSize, out: out}
 	if m.maxSize == 0 {
 		m.maxSize = math.MaxInt

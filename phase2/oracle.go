@@ -22,7 +22,7 @@ type oracle struct {
 	sets    *diffset.List
 	order   []int // the columns in most sets first, so that sets are soon hit
 	maxSize int
-	out     *findings
+	out     *keyBuffer
 	tasks   []Task
 
 	path     []int
@@ -32,7 +32,7 @@ type oracle struct {
 	unions   []uint64
 }
 
-func newOracle(r *Round, out *findings) deque {
+func newOracle(r *Round, out *keyBuffer) deque {
 	o := &oracle{sets: r.Sets, maxSize: r.MaxSize, out: out, unhit: diffset.New(r.Sets.Columns)}
 	frequency := make([]int, r.Sets.Columns)
 	for i := range r.Sets.Len() {

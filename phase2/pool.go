@@ -9,19 +9,19 @@ import (
 	"hitucc/internal/base/cputime"
 )
 
-// The nodes that a worker visits between looks at the pool.
+// The nodes that a worker visits between calls of stopOrShare.
 const (
 	strideUnchecked = 256
 	strideChecked   = 1 // a check can take milliseconds
 )
 
-// pool is the workers of one rank and the tasks that lie between them. A worker
-// without a task waits here, and the first busy one to notice gives up the old
-// end of its deque. So the deques need no locks.
+// pool is the workers of one rank and the tasks that none of them has begun. A
+// worker without a task waits here, and the first busy one to notice moves the
+// oldest task of its deque to the pool. So the deques need no locks.
 type pool struct {
 	round   *Round
 	deliver func(chunk []uint64) // nil if keys are only counted
-	changed chan struct{}        // tells the rank's communicating goroutine to look
+	changed chan struct{}        // tells the rank's communicating goroutine of a change
 
 	mu      sync.Mutex
 	offered sync.Cond
@@ -31,8 +31,9 @@ type pool struct {
 	bounded bool
 	reserve int // tasks wanted for other ranks
 
-	hungry, stopped, cut atomic.Bool
-	nodes, keys          atomic.Int64
+	needsTasks   atomic.Bool // it has fewer than waiting workers and other ranks want
+	stopped, cut atomic.Bool
+	nodes, keys  atomic.Int64
 }
 
 func newPool(r *Round, tasks []Task) *pool {
@@ -72,7 +73,7 @@ func (p *pool) runAlone() {
 
 func (p *pool) work(worker Worker) {
 	var counted int64
-	out := &findings{checker: worker.Checker, deliver: func(chunk []uint64) {
+	out := &keyBuffer{checker: worker.Checker, deliver: func(chunk []uint64) {
 		count := worker.Count(chunk)
 		p.keys.Add(count - counted)
 		counted = count
@@ -95,7 +96,7 @@ func (p *pool) work(worker Worker) {
 				p.nodes.Add(int64(nodes))
 				nodes = 0
 			}
-			p.attend(worker, own)
+			p.stopOrShare(worker, own)
 		}
 		p.nodes.Add(int64(nodes))
 		for task := own.give(); task != nil; task = own.give() {
@@ -109,16 +110,17 @@ func (p *pool) work(worker Worker) {
 	})
 }
 
-// attend stops the rank if there is a reason to, and feeds the hungry. It comes
-// after work, so that even a round that is paused from the start gets somewhere.
-func (p *pool) attend(worker Worker, own deque) {
+// stopOrShare stops the rank if there is a reason to, and otherwise gives the pool
+// a task if it needs one. It comes after work, so that even a round that is paused
+// from the start makes progress.
+func (p *pool) stopOrShare(worker Worker, own deque) {
 	switch {
 	case worker.Checker != nil && worker.Checker.Enough():
 		p.cut.Store(true)
 		p.stop()
 	case p.round.Pause():
 		p.stop()
-	case p.hungry.Load():
+	case p.needsTasks.Load():
 		if task := own.give(); task != nil {
 			p.add(task)
 			p.signal()
@@ -131,7 +133,7 @@ func (p *pool) update(change func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	change()
-	p.hungry.Store(len(p.tasks) < p.waiting+p.reserve)
+	p.needsTasks.Store(len(p.tasks) < p.waiting+p.reserve)
 }
 
 func (p *pool) signal() {
@@ -146,7 +148,7 @@ func (p *pool) await() (task Task) {
 	p.update(func() {
 		p.waiting++
 		for len(p.tasks) == 0 && !p.stopped.Load() {
-			p.hungry.Store(true)
+			p.needsTasks.Store(true)
 			if p.waiting == len(p.round.Workers) {
 				p.signal()
 			}
@@ -186,7 +188,7 @@ func (p *pool) stop() {
 }
 
 // idle reports that the rank has no task and its workers have passed on their
-// keys. Only add can end that.
+// keys. It stays idle until add is called.
 func (p *pool) idle() (idle bool) {
 	p.update(func() { idle = len(p.tasks) == 0 && p.waiting == len(p.round.Workers) })
 	return idle

@@ -54,7 +54,7 @@ type Result struct {
 	// Learnt and Closed, on rank 0, sum up all checkers' Learnt.
 	Learnt *diffset.List
 	Closed bool
-	Cut    bool // a checker had enough
+	Cut    bool // a checker's Enough ended the round
 	// Bounded, on rank 0, says that there may be candidates larger than MaxSize.
 	Bounded bool
 
@@ -86,11 +86,11 @@ func (t *Team) Close() {
 	}
 }
 
-// Run searches until no task is left, a checker has had enough, or Pause is
+// Run searches until no task is left, or a checker's Enough or Pause is
 // true. No task or key is in flight when it returns. It is collective.
 func (t *Team) Run(r Round) Result {
 	var result Result
-	p := newPool(&r, t.deal(&r))
+	p := newPool(&r, t.distribute(&r))
 	if t.mailbox == nil {
 		p.runAlone()
 	} else {
@@ -98,7 +98,7 @@ func (t *Team) Run(r Round) Result {
 	}
 	result.Nodes = p.nodes.Load()
 
-	own := handover{tasks: p.tasks, learnt: diffset.New(r.Sets.Columns), closed: true, cut: p.cut.Load(), bounded: p.bounded}
+	own := rankResult{tasks: p.tasks, learnt: diffset.New(r.Sets.Columns), closed: true, cut: p.cut.Load(), bounded: p.bounded}
 	for _, worker := range r.Workers {
 		if worker.Checker != nil {
 			sets, closed := worker.Checker.Learnt()
@@ -106,10 +106,10 @@ func (t *Team) Run(r Round) Result {
 			own.closed = own.closed && closed
 		}
 	}
-	if all := t.comm.Reduce(own.encode(), mergeHandovers); t.comm.Rank() == 0 {
-		h := decodeHandover(all)
-		result.Open, result.Learnt = h.tasks, h.learnt
-		result.Closed, result.Cut, result.Bounded = h.closed, h.cut, h.bounded
+	if all := t.comm.Reduce(own.encode(), mergeRankResults); t.comm.Rank() == 0 {
+		total := decodeRankResult(all)
+		result.Open, result.Learnt = total.tasks, total.learnt
+		result.Closed, result.Cut, result.Bounded = total.closed, total.cut, total.bounded
 	}
 	return result
 }
@@ -118,8 +118,8 @@ func (t *Team) Run(r Round) Result {
 // With checks each task first has to refine its row groups, so one must do.
 const tasksPerRank = 48
 
-// deal gives every rank some of rank 0's tasks, so that none starts by stealing.
-func (t *Team) deal(r *Round) []Task {
+// distribute gives every rank some of rank 0's tasks, so that none starts by stealing.
+func (t *Team) distribute(r *Round) []Task {
 	ranks := t.comm.Size()
 	if ranks == 1 {
 		return r.Tasks

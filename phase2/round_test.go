@@ -138,7 +138,7 @@ func TestManyKeysReachRankZero(t *testing.T) {
 func TestASlowRankZeroHoldsBackTheOthers(t *testing.T) {
 	err := collective.Local(2, collective.LocalOptions{}, func(c *collective.Comm) error {
 		p := newPool(&Round{Collect: func([]uint64) {}}, nil)
-		keys := newCourier(c, p)
+		keys := newKeySender(c, p)
 		if c.Rank() == 1 {
 			for range 3 {
 				p.deliver([]uint64{1})

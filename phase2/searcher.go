@@ -11,14 +11,14 @@ import (
 // the same sets, for which a Round would cost too much to start.
 type Searcher struct {
 	search     deque
-	out        *findings
+	out        *keyBuffer
 	root, task Task
 }
 
 // NewSearcher returns a searcher that gives each minimal hitting set to found.
 // The set is valid during the call.
 func NewSearcher(sets *diffset.List, found func(set []uint64)) *Searcher {
-	out := &findings{deliver: func(chunk []uint64) {
+	out := &keyBuffer{deliver: func(chunk []uint64) {
 		for set := range slices.Chunk(chunk, sets.Words) {
 			found(set)
 		}

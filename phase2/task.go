@@ -39,13 +39,13 @@ func tasksOf(flat []uint64, words int) []Task {
 	return slices.Collect(slices.Chunk(Task(flat), 2*words))
 }
 
-// divide splits tasks as MMCS would, the seemingly largest first, until
+// divide splits tasks as MMCS would, the largest by estimate first, until
 // there are as many as wanted or none can be split.
 func divide(tasks []Task, sets *diffset.List, wanted int) []Task {
-	var open pending
+	var open taskHeap
 	var whole []Task
 	add := func(task Task, above []uint64) {
-		p := survey(task, above)
+		p := estimate(task, above)
 		if p.branch == nil {
 			whole = append(whole, task)
 		} else if p.choices > 0 {
@@ -56,30 +56,30 @@ func divide(tasks []Task, sets *diffset.List, wanted int) []Task {
 		add(task, sets.Bits)
 	}
 	for len(open) > 0 && len(open)+len(whole) < wanted {
-		parent := heap.Pop(&open).(*surveyed)
+		parent := heap.Pop(&open).(*sizedTask)
 		for _, child := range appendChildren(nil, parent.task, parent.branch) {
 			add(child, parent.unhit)
 		}
 	}
 	divided := make([]Task, 0, len(open)+len(whole))
 	for len(open) > 0 {
-		divided = append(divided, heap.Pop(&open).(*surveyed).task)
+		divided = append(divided, heap.Pop(&open).(*sizedTask).task)
 	}
 	return append(divided, whole...)
 }
 
-// surveyed is a task with what tells its size.
-type surveyed struct {
+// sizedTask is a task with an estimate of its size.
+type sizedTask struct {
 	task    Task
 	unhit   []uint64 // the sets without a taken column, end to end
 	branch  []uint64 // the one of them with the fewest allowed columns, or nil
 	choices int      // those columns
-	promise int      // grows with the candidates below
+	weight  int      // the allowed columns of all unhit sets: the estimate
 }
 
-// survey is given sets, end to end, among which are all that the task leaves unhit.
-func survey(task Task, sets []uint64) *surveyed {
-	s := &surveyed{task: task}
+// estimate takes sets, end to end, which must include all that the task leaves unhit.
+func estimate(task Task, sets []uint64) *sizedTask {
+	s := &sizedTask{task: task}
 	for set := range slices.Chunk(sets, len(task.taken())) {
 		hit, allowed := uint64(0), 0
 		for w, word := range set {
@@ -89,7 +89,7 @@ func survey(task Task, sets []uint64) *surveyed {
 		if hit != 0 {
 			continue
 		}
-		s.unhit, s.promise = append(s.unhit, set...), s.promise+allowed
+		s.unhit, s.weight = append(s.unhit, set...), s.weight+allowed
 		if s.branch == nil || allowed < s.choices {
 			s.branch, s.choices = set, allowed
 		}
@@ -97,15 +97,15 @@ func survey(task Task, sets []uint64) *surveyed {
 	return s
 }
 
-// pending is a heap with the most promising task on top.
-type pending []*surveyed
+// taskHeap is a heap with the task of greatest weight on top.
+type taskHeap []*sizedTask
 
-func (p pending) Len() int           { return len(p) }
-func (p pending) Less(i, j int) bool { return p[i].promise > p[j].promise }
-func (p pending) Swap(i, j int)      { p[i], p[j] = p[j], p[i] }
-func (p *pending) Push(x any)        { *p = append(*p, x.(*surveyed)) }
+func (p taskHeap) Len() int           { return len(p) }
+func (p taskHeap) Less(i, j int) bool { return p[i].weight > p[j].weight }
+func (p taskHeap) Swap(i, j int)      { p[i], p[j] = p[j], p[i] }
+func (p *taskHeap) Push(x any)        { *p = append(*p, x.(*sizedTask)) }
 
-func (p *pending) Pop() any {
+func (p *taskHeap) Pop() any {
 	last := (*p)[len(*p)-1]
 	*p = (*p)[:len(*p)-1]
 	return last

@@ -21,37 +21,37 @@ func wordsOf(data []byte) []uint64 {
 	return words
 }
 
-// handover is what ranks pass up the tree at the end of a round.
-type handover struct {
+// rankResult is what ranks pass up the tree at the end of a round.
+type rankResult struct {
 	tasks                []Task
 	learnt               *diffset.List
 	closed, cut, bounded bool
 }
 
-func (h *handover) encode() []byte {
-	sets := h.learnt.Encode()
-	data := appendWords(nil, []uint64{uint64(bit(h.closed)), uint64(bit(h.cut)), uint64(bit(h.bounded)), uint64(len(sets))})
+func (r *rankResult) encode() []byte {
+	sets := r.learnt.Encode()
+	data := appendWords(nil, []uint64{uint64(bit(r.closed)), uint64(bit(r.cut)), uint64(bit(r.bounded)), uint64(len(sets))})
 	data = append(data, sets...)
-	for _, task := range h.tasks {
+	for _, task := range r.tasks {
 		data = appendWords(data, task)
 	}
 	return data
 }
 
-func decodeHandover(data []byte) handover {
+func decodeRankResult(data []byte) rankResult {
 	head, data := wordsOf(data[:32]), data[32:]
 	learnt := diffset.Decode(data[:head[3]])
-	return handover{tasksOf(wordsOf(data[head[3]:]), learnt.Words), learnt, head[0] != 0, head[1] != 0, head[2] != 0}
+	return rankResult{tasksOf(wordsOf(data[head[3]:]), learnt.Words), learnt, head[0] != 0, head[1] != 0, head[2] != 0}
 }
 
-func mergeHandovers(a, b []byte) []byte {
-	h, other := decodeHandover(a), decodeHandover(b)
-	h.tasks = append(h.tasks, other.tasks...)
+func mergeRankResults(a, b []byte) []byte {
+	r, other := decodeRankResult(a), decodeRankResult(b)
+	r.tasks = append(r.tasks, other.tasks...)
 	if other.learnt.Len() > 0 {
-		h.learnt.Merge(other.learnt)
+		r.learnt.Merge(other.learnt)
 	}
-	h.closed, h.cut, h.bounded = h.closed && other.closed, h.cut || other.cut, h.bounded || other.bounded
-	return h.encode()
+	r.closed, r.cut, r.bounded = r.closed && other.closed, r.cut || other.cut, r.bounded || other.bounded
+	return r.encode()
 }
 
 func bit(b bool) int {

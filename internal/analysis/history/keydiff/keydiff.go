@@ -60,7 +60,7 @@ func Compare(ctx context.Context, before, after *diffset.List, o keyset.StoreOpt
 	return d, nil
 }
 
-// foldColumns joins the columns that stand in the same sets, and drops those that stand in none.
+// foldColumns joins the columns that are in the same sets, and drops those that are in none.
 func foldColumns(before, after *diffset.List) *keyset.Shape {
 	shape := &keyset.Shape{Columns: before.Columns}
 	classes := map[string]int{}
@@ -218,7 +218,7 @@ func (s *sink) flush() {
 	s.chunk = s.chunk[:0]
 }
 
-// finish must not run beside that of another worker.
+// finish must not be called concurrently with another worker's.
 func (s *sink) finish() error {
 	s.flush()
 	s.keys.Merge(s.tally)
