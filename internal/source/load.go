@@ -55,8 +55,8 @@ func (f Files) Load(ctx context.Context, o Reading) (*Loaded, error) {
 		if err := l.join(paths); err != nil {
 			return nil, err
 		}
-		l.Loaded.Rules = prepared.Rules{Format: l.format, Text: o.Rules(l.format)}
-		l.Table = l.Exact.Apply(l.Loaded.Rules.Text, o.Threads)
+		l.Rules = prepared.Rules{Format: l.format, Text: o.Rules(l.format)}
+		l.Table = l.Exact.Apply(l.Rules.Text, o.Threads)
 		l.noteNearValues()
 	}
 	l.noteUnusedOptions()

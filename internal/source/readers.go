@@ -100,9 +100,9 @@ func (l *loader) readPrepared(_ context.Context, c *content, about *File) error 
 	}
 	about.Version, about.SHA256 = version.Number, version.ID()
 
-	l.Loaded.Rules = f.Rules
+	l.Rules = f.Rules
 	text := l.Over(f.Rules.Text)
-	l.Loaded.Rules.Text = text
+	l.Rules.Text = text
 	selection := prepared.Selection{Text: text, Threads: l.Threads}
 	if l.Select != nil {
 		if selection.Positions, err = l.Select(f.Names); err != nil {
