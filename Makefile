@@ -50,8 +50,8 @@ endif
 	@case $$HITUCC_TABLE in '~/'*) HITUCC_TABLE=$$HOME/$${HITUCC_TABLE#??};; esac; \
 	$(if $(NP),$(allow-mpirun) $(MPIRUN) -np $(NP)) ./hitucc $(ARGS) "$$HITUCC_TABLE"
 
-CONCURRENT = ./collective ./encode ./phase1 ./phase2 ./rank ./internal/source/delimited ./internal/core/keyset \
-	./internal/source ./internal/base/parallel ./internal/analysis/profile ./internal/output/progress
+# The race detector runs on every package, but for those whose tests only start other programs.
+raced = $(shell $(GO) list ./... | grep -vE '^hitucc/(bench|internal/testing/.*|internal/output/page)$$')
 
 # The tests take the same MPI. Their results are never cached, as Go cannot see
 # what the programs that they build depend on.
@@ -62,7 +62,7 @@ endif
 
 test: need-mpi
 	$(GO) test -count 1 -timeout 20m ./...
-	$(GO) test -count 1 -timeout 20m -race -short $(CONCURRENT)
+	$(GO) test -count 1 -timeout 20m -race -short $(raced)
 
 # Needs root, and the packages that .ci/run installs.
 test-cluster: need-mpi
