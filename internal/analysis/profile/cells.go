@@ -8,7 +8,8 @@ package profile
 // and Moore). Each time two votes cancel, two rows conflict that were in no
 // earlier conflict, and one of them must go. So the pass can give up once the
 // conflicts exceed a limit, which for most candidates is after a few rows in a
-// hundred. Sorting the rows into groups would cost ten times as much.
+// hundred. Sorting the rows into groups costs ten times as much, and is left for
+// the candidates that have some conflicts but stay within the limit.
 
 import (
 	"math/bits"
@@ -28,8 +29,7 @@ type cell struct {
 
 // cells is one worker's scratch space.
 type cells struct {
-	slots  []cell
-	slotOf []uint32 // for each row
+	slots []cell
 }
 
 // count returns the number of distinct rows in some columns, given a guess at it.
@@ -46,30 +46,7 @@ func (t *cells) broken(from []*codes.Vector, to *codes.Vector, guess, limit int)
 	if conflicts == 0 || conflicts > limit {
 		return conflicts, distinct
 	}
-	for i := range t.slots {
-		t.slots[i].votes = 0
-	}
-	var dissent []uint64 // slot and code; each was in a conflict, so they are few
-	for row, slot := range t.slotOf {
-		if code := to.At(row); code == t.slots[slot].leader {
-			t.slots[slot].votes++
-		} else {
-			dissent = append(dissent, uint64(slot)<<32|uint64(code))
-		}
-	}
-	// Without a majority, the leader need not be its cell's commonest code.
-	slices.Sort(dissent)
-	broken, run := len(dissent), uint32(0)
-	for i, vote := range dissent {
-		if run++; i > 0 && vote != dissent[i-1] {
-			run = 1
-		}
-		if c := &t.slots[vote>>32]; run > c.votes {
-			c.votes++
-			broken--
-		}
-	}
-	return broken, distinct
+	return groups.Of(to.Len(), from...).Minority(to), distinct
 }
 
 // vote fills the table. Without a column to vote on there are no conflicts.
@@ -79,7 +56,6 @@ func (t *cells) vote(from []*codes.Vector, to *codes.Vector, guess, limit int) (
 	size := 1 << bits.Len(uint(2*guess+2*blockRows))
 	t.slots = slices.Grow(t.slots[:0], size)[:size]
 	clear(t.slots)
-	t.slotOf = slices.Grow(t.slotOf[:0], rows)[:rows]
 
 	var numbers, votes [blockRows]uint64
 	for start := 0; start < rows && conflicts <= limit; start += blockRows {
@@ -96,13 +72,13 @@ func (t *cells) vote(from []*codes.Vector, to *codes.Vector, guess, limit int) (
 			clear(votes[:])
 			to.AddScaled(votes[:n], start, 1)
 		}
-		fresh, cancelled := t.cast(numbers[:n], votes[:n], t.slotOf[start:start+n])
+		fresh, cancelled := t.cast(numbers[:n], votes[:n])
 		distinct, conflicts = distinct+fresh, conflicts+cancelled
 	}
 	return distinct, conflicts
 }
 
-func (t *cells) cast(numbers, votes []uint64, slotOf []uint32) (fresh, cancelled int) {
+func (t *cells) cast(numbers, votes []uint64) (fresh, cancelled int) {
 	slots := t.slots
 	mask := uint64(len(slots) - 1)
 	shift := bits.LeadingZeros64(mask)
@@ -117,7 +93,6 @@ func (t *cells) cast(numbers, votes []uint64, slotOf []uint32) (fresh, cancelled
 			}
 			slot = (slot + 1) & mask
 		}
-		slotOf[i] = uint32(slot)
 		if c, code := &slots[slot], uint32(votes[i]); c.leader == code || c.votes == 0 {
 			c.leader = code
 			c.votes++
