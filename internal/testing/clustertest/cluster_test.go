@@ -57,7 +57,20 @@ type cluster struct {
 	env    []string
 }
 
+// need skips a test if a tool is missing. CI installs them all, so there it fails.
+func need(t *testing.T, tools ...string) {
+	t.Helper()
+	for _, tool := range tools {
+		if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") == "true" {
+			t.Fatal(err)
+		} else if err != nil {
+			t.Skipf("needs %s on PATH; .ci/run lists the packages", tool)
+		}
+	}
+}
+
 func startCluster(t *testing.T) *cluster {
+	need(t, "ip", "nsenter")
 	// Sockets go here, and their paths must be short.
 	shared, err := os.MkdirTemp("", "cluster")
 	check(t, err)

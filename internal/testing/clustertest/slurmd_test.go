@@ -40,6 +40,7 @@ PartitionName=all Nodes=ALL Default=YES MaxTime=2-00:00:00 State=UP
 
 // startSLURM starts a controller on the first host and a node on each.
 func (c *cluster) startSLURM(t *testing.T) {
+	need(t, "munged", "slurmctld", "slurmd", "sbatch")
 	in := func(name string) string { return filepath.Join(c.shared, name) }
 	write(t, in("slurm.conf"), strings.ReplaceAll(slurmConf, "DIR", c.shared))
 	write(t, in("cgroup.conf"), "CgroupPlugin=cgroup/v1\n") // v2 would call on systemd

@@ -76,6 +76,9 @@ func killRank(r *rand.Rand, launcher int) bool {
 
 // The save interval is so short that many kills fall into a save.
 func TestKillingRandomRanksLosesNothing(t *testing.T) {
+	if _, err := exec.LookPath("pgrep"); err != nil && os.Getenv("CI") != "true" {
+		t.Skip("needs pgrep, to find the ranks")
+	}
 	dir := t.TempDir()
 	table, result, saves := filepath.Join(dir, "t.csv"), filepath.Join(dir, "keys.txt"), filepath.Join(dir, "saves")
 	writeTable(t, table)

@@ -12,6 +12,7 @@ import (
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/groups"
 	"hitucc/internal/source"
+	"hitucc/internal/testing/mpitest"
 )
 
 func estimateOn(t *testing.T, ranks, threads int, columns []codes.Vector, combinations [][]int) (counts []int) {
@@ -111,10 +112,13 @@ func TestErrorOnGeneratedTable(t *testing.T) {
 }
 
 func TestErrorOnRealTables(t *testing.T) {
-	pattern := "../../../../../shared/tables/*.csv.zst"
-	paths, _ := filepath.Glob(pattern)
-	if len(paths) == 0 || testing.Short() {
-		t.Skip("needs", pattern, "and a run that is not short")
+	if testing.Short() {
+		t.Skip("the real tables are too slow for -short")
+	}
+	pattern := filepath.Join(mpitest.Root(t), "..", "shared", "tables", "*.csv.zst")
+	paths := must(filepath.Glob(pattern))
+	if len(paths) == 0 {
+		t.Skip("the real tables are missing: no file matches", pattern)
 	}
 	var squares []float64
 	for _, path := range paths {
