@@ -42,7 +42,7 @@ func benchmarkFlags(out string) []cli.Flag {
 }
 
 // inBenchmark runs a benchmark, and removes its scratch files afterwards.
-func inBenchmark(c *cli.Context, run func(*benchmark) error) error {
+func inBenchmark(c *cli.Context, run func(*cli.Context, *benchmark) error) error {
 	s := &benchmark{
 		ctx: c.Context, log: c.App.ErrWriter, runs: c.Int("runs"), long: c.Duration("long"),
 		timeout: c.Duration("timeout"), count: c.Bool("count"), rows: c.Int("rows"),
@@ -64,7 +64,7 @@ func inBenchmark(c *cli.Context, run func(*benchmark) error) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(s.scratch) }() // what is left is in plain sight, beside the report
-	return run(s)
+	return run(c, s)
 }
 
 func (s *benchmark) logf(format string, args ...any) { fmt.Fprintf(s.log, format+"\n", args...) }

@@ -47,6 +47,9 @@ func (c chart) writePNG(w io.Writer) error {
 	p, legend := plot.New(), plot.NewLegend()
 	p.Title.Text, p.Title.Padding = c.title, 8
 	legend.Top, legend.Left, legend.Padding = true, true, 4
+	grid := plotter.NewGrid()
+	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 220}, color.Gray{Y: 220}
+	p.Add(grid)
 	if err := c.draw(c, p, &legend); err != nil {
 		return err
 	}
@@ -71,15 +74,8 @@ func points(values []float64) plotter.XYs {
 	return all
 }
 
-func newGrid() *plotter.Grid {
-	grid := plotter.NewGrid()
-	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 220}, color.Gray{Y: 220}
-	return grid
-}
-
 // drawDots gives each label a row, and the values a logarithmic axis.
 func drawDots(c chart, p *plot.Plot, legend *plot.Legend) error {
-	p.Add(newGrid())
 	for i, s := range c.series {
 		dots := slices.DeleteFunc(points(s.values), func(dot plotter.XY) bool { return dot.Y <= 0 })
 		// Each series has its own height in the row, so that equal values stay visible.
@@ -122,7 +118,6 @@ func roundTicks(low, high float64) []plot.Tick {
 }
 
 func drawLines(c chart, p *plot.Plot, legend *plot.Legend) error {
-	p.Add(newGrid())
 	if c.ideal != nil {
 		line, err := plotter.NewLine(points(c.ideal))
 		if err != nil {
@@ -146,7 +141,6 @@ func drawLines(c chart, p *plot.Plot, legend *plot.Legend) error {
 }
 
 func drawStacks(c chart, p *plot.Plot, legend *plot.Legend) error {
-	p.Add(newGrid())
 	var below *plotter.BarChart
 	for i, s := range c.series {
 		heights := make(plotter.Values, len(c.labels))

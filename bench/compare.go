@@ -86,9 +86,7 @@ func compareCommand() *cli.Command {
 			&cli.BoolFlag{Name: "shuffle", Usage: "also time each table with rows shuffled and columns reversed"},
 			&cli.BoolFlag{Name: "tenfold", Usage: "also time each table with ten times the rows"},
 		),
-		Action: func(c *cli.Context) error {
-			return inBenchmark(c, func(s *benchmark) error { return compare(c, s) })
-		},
+		Action: func(c *cli.Context) error { return inBenchmark(c, compare) },
 	}
 }
 
@@ -97,11 +95,9 @@ func compare(flags *cli.Context, s *benchmark) error {
 	if err != nil {
 		return err
 	}
-	sources := []benchTable{tallTable, mediumTable, wideTable}
-	if flags.Args().Present() {
-		if sources, err = findSources(flags.Args().Slice()); err != nil {
-			return err
-		}
+	sources, err := findSources(flags.Args().Slice(), tallTable, mediumTable, wideTable)
+	if err != nil {
+		return err
 	}
 	for _, from := range sources {
 		s.logf("%s", from.name)

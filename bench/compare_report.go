@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -25,7 +26,7 @@ func (t *trial) megabytes() float64 {
 	if !t.finished() {
 		return math.NaN()
 	}
-	return t.peakMB()
+	return slices.MaxFunc(t.runs, func(a, b run) int { return cmp.Compare(a.peakMB, b.peakMB) }).peakMB
 }
 
 // commands returns the names of all that run on a table as given.
@@ -193,7 +194,7 @@ func (c *comparison) trialSheet() sheet {
 				switch t := table.at(f, name); {
 				case t.finished():
 					s.rows = append(s.rows, slices.Concat(row, []string{strconv.Itoa(len(t.runs)), t.median().keys},
-						figures(t.seconds(), t.runs[0].seconds, t.runs[len(t.runs)-1].seconds, t.peakMB())))
+						figures(t.seconds(), t.runs[0].seconds, t.runs[len(t.runs)-1].seconds, t.megabytes())))
 				case t != nil:
 					s.rows = append(s.rows, append(row, "", "", fmt.Sprintf("over %g", t.timeout.Seconds()), "", "", ""))
 				}

@@ -50,10 +50,6 @@ func (t *trial) finished() bool { return t != nil && !t.timedOut }
 // median returns the middle run, or of two the slower.
 func (t *trial) median() run { return t.runs[len(t.runs)/2] }
 
-func (t *trial) peakMB() float64 {
-	return slices.MaxFunc(t.runs, func(a, b run) int { return cmp.Compare(a.peakMB, b.peakMB) }).peakMB
-}
-
 // alternate runs the trials in turn, round after round, so that a change in
 // the machine's load falls on all alike.
 func (s *benchmark) alternate(trials []*trial) error {

@@ -60,9 +60,7 @@ func scalingCommand() *cli.Command {
 			&cli.StringFlag{Name: "batches", Usage: "the `LIST` of batch counts in the schedule study", DefaultText: "four, from about one task a rank"},
 			&cli.Float64Flag{Name: "bandwidth", Value: 1000, Usage: "`MB` a second that the projection assumes a rank can move"},
 		),
-		Action: func(c *cli.Context) error {
-			return inBenchmark(c, func(s *benchmark) error { return scale(c, s) })
-		},
+		Action: func(c *cli.Context) error { return inBenchmark(c, scale) },
 	}
 }
 
@@ -77,11 +75,9 @@ func scale(flags *cli.Context, s *benchmark) error {
 			return fault.Inputf("--studies: %q is none of strong, weak and schedule", name)
 		}
 	}
-	sources := []benchTable{mediumTable}
-	if flags.Args().Present() {
-		if sources, err = findSources(flags.Args().Slice()); err != nil {
-			return err
-		}
+	sources, err := findSources(flags.Args().Slice(), mediumTable)
+	if err != nil {
+		return err
 	}
 	if len(sources) != 1 {
 		return fault.Inputf("scaling takes one table, not %d", len(sources))

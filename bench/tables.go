@@ -28,7 +28,11 @@ type benchTable struct {
 }
 
 // findSources returns the files named, and the .csv and .csv.zst files in the folders named.
-func findSources(paths []string) ([]benchTable, error) {
+// Without paths it returns the defaults.
+func findSources(paths []string, defaults ...benchTable) ([]benchTable, error) {
+	if len(paths) == 0 {
+		return defaults, nil
+	}
 	var sources []benchTable
 	for _, path := range paths {
 		info, err := os.Stat(path)
