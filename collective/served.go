@@ -35,7 +35,7 @@ func (m *servedMemory) serve(request []byte) (reply []byte) {
 }
 
 func (m *servedMemory) exchange(rank, offset int, read, write []uint64) {
-	request := appendWords(appendWords(nil, int64(offset), int64(len(read))), write...)
+	request := AppendWords(AppendWords(nil, int64(offset), int64(len(read))), write...)
 	var reply []byte
 	if rank == m.comm.Rank() {
 		// A rank that spins on its own lock must let the holder release it.
@@ -45,9 +45,7 @@ func (m *servedMemory) exchange(rank, offset int, read, write []uint64) {
 		m.comm.sendPacket(rank, Packet{Tag: m.request, Data: request})
 		reply = m.comm.Recv(rank, m.reply).Data
 	}
-	for i := range read {
-		read[i] = binary.LittleEndian.Uint64(reply[8*i:])
-	}
+	copy(read, Words(reply))
 }
 
 func (m *servedMemory) Swap(rank, offset int, v uint64) uint64 {

@@ -1,7 +1,6 @@
 package collective
 
 import (
-	"encoding/binary"
 	"slices"
 )
 
@@ -53,8 +52,8 @@ func (s *Sum) receive(m Message) {
 	if fromParent {
 		clear(s.values)
 	}
-	for i := range s.values {
-		s.values[i] += int64(binary.LittleEndian.Uint64(m.Data[8*i:]))
+	for i, word := range Words(m.Data) {
+		s.values[i] += int64(word)
 	}
 	if fromParent {
 		s.passDown()
@@ -80,7 +79,7 @@ func (s *Sum) passDown() {
 	delete(s.comm.handlers, s.tag)
 }
 
-func (s *Sum) packet() Packet { return Packet{Tag: s.tag, Data: appendWords(nil, s.values...)} }
+func (s *Sum) packet() Packet { return Packet{Tag: s.tag, Data: AppendWords(nil, s.values...)} }
 
 // total is the blocking form of StartSum.
 func (c *Comm) total(values []int64) []int64 {
@@ -91,17 +90,12 @@ func (c *Comm) total(values []int64) []int64 {
 }
 
 // anywhere reports whether a condition holds on any rank.
-func (c *Comm) anywhere(condition bool) bool {
-	count := []int64{0}
-	if condition {
-		count[0] = 1
-	}
-	return c.total(count)[0] > 0
-}
+func (c *Comm) anywhere(condition bool) bool { return c.total([]int64{Vote(condition)})[0] > 0 }
 
-func appendWords[T int64 | uint64](data []byte, words ...T) []byte {
-	for _, w := range words {
-		data = binary.LittleEndian.AppendUint64(data, uint64(w))
+// Vote is a rank's part in a sum that counts the ranks on which a condition holds.
+func Vote(condition bool) int64 {
+	if condition {
+		return 1
 	}
-	return data
+	return 0
 }

@@ -2,6 +2,7 @@ package collective
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -33,6 +34,34 @@ func GatherValues[T any](c *Comm, v T) []T {
 		values = append(values, decodeValue[T](part))
 	}
 	return values
+}
+
+// ReduceValue is Reduce for values, which travel as gobs. The result is rank 0's.
+func ReduceValue[T any](c *Comm, v T, merge func(a, b T) T) T {
+	if c.Size() == 1 {
+		return v
+	}
+	if all := c.Reduce(encodeValue(v), func(a, b []byte) []byte { return encodeValue(merge(decodeValue[T](a), decodeValue[T](b))) }); all != nil {
+		return decodeValue[T](all)
+	}
+	return v
+}
+
+// AppendWords appends words to a message. They are for data too large or too frequent for a gob.
+func AppendWords[T int64 | uint64](data []byte, words ...T) []byte {
+	for _, word := range words {
+		data = binary.LittleEndian.AppendUint64(data, uint64(word))
+	}
+	return data
+}
+
+// Words returns the words of a message.
+func Words(data []byte) []uint64 {
+	words := make([]uint64, len(data)/8)
+	for i := range words {
+		words[i] = binary.LittleEndian.Uint64(data[8*i:])
+	}
+	return words
 }
 
 // boxed lets a nil pointer travel, which gob refuses at the top level.
@@ -81,4 +110,13 @@ func (c *Comm) Agree(err error) error {
 		return err
 	}
 	return fault.With(first.Status, errors.New(first.Text))
+}
+
+// OnRoot runs do on rank 0, and returns its error on every rank.
+func (c *Comm) OnRoot(do func() error) error {
+	var err error
+	if c.Rank() == 0 {
+		err = do()
+	}
+	return c.Agree(err)
 }

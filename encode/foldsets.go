@@ -40,8 +40,7 @@ func (f *Folded) FoldKnown(known diffset.Known) diffset.Known {
 	if known.Sets == nil {
 		return diffset.Known{}
 	}
-	sets, rows, folded := known.Sets, known.Rows, diffset.New(len(f.Columns))
-	set := make([]uint64, folded.Words)
+	sets, rows, kept := known.Sets, known.Rows, diffset.New(known.Sets.Columns)
 	for i, pair := range sets.Pairs {
 		source := sets.Set(i)
 		if slices.ContainsFunc(f.Required, func(position int) bool { return diffset.Has(source, position) }) {
@@ -56,14 +55,9 @@ func (f *Folded) FoldKnown(known diffset.Known) diffset.Known {
 			}
 			pair = diffset.Pair{uint32(a), uint32(b)}
 		}
-		clear(set)
-		for column, twins := range f.Twins {
-			if diffset.Has(source, twins[0]) {
-				diffset.Add(set, column)
-			}
-		}
-		folded.Append(set, pair)
+		kept.Append(source, pair)
 	}
+	folded := kept.Fold(f.Twins)
 	folded.Minimise()
 	if f.Kept != nil {
 		rows, _ = slices.BinarySearch(f.Kept, uint32(rows))

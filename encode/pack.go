@@ -1,7 +1,7 @@
 package encode
 
-// The packed form of vectors, which batches take on the wire. Stored files hold
-// it too, so it must not change. Numbers are unsigned varints.
+// The packed form of vectors, which batches take on the wire.
+// Numbers are unsigned varints.
 //
 //	rows, columns
 //	for each column: distinct, frame length, one zstd frame

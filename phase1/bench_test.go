@@ -9,7 +9,9 @@ import (
 
 	"hitucc/collective"
 	"hitucc/encode"
+	"hitucc/internal/base/fault"
 	"hitucc/internal/core/codes"
+	"hitucc/internal/core/groups"
 	"hitucc/internal/source"
 	"hitucc/phase1/internal/kernel"
 )
@@ -23,7 +25,7 @@ func forTables(b *testing.B, names []string, bench func(*testing.B, []codes.Vect
 			if _, err := os.Stat(path); err != nil {
 				b.Skipf("the real table is missing: %v", err)
 			}
-			loaded := must(source.Files{Paths: []string{path}}.Load(b.Context(), source.Reading{Threads: 2}))
+			loaded := fault.Must(source.Files{Paths: []string{path}}.Load(b.Context(), source.Reading{Threads: 2}))
 			bench(b, loaded.Table.Fold(encode.Choice{}, 2).Columns)
 		})
 	}
@@ -51,7 +53,7 @@ func thesisLoop(rows [][]uint32) map[uint64]struct{} {
 		for _, b := range rows[:i] {
 			var set uint64
 			for c, code := range b[:len(a)] {
-				set |= uint64(count(a[c] != code)) << (c & 63)
+				set |= uint64(collective.Vote(a[c] != code)) << (c & 63)
 			}
 			sets[set] = struct{}{}
 		}
@@ -62,7 +64,7 @@ func thesisLoop(rows [][]uint32) map[uint64]struct{} {
 // BenchmarkAgainstThesisLoop times all of Compare on one thread and shuffled rows.
 func BenchmarkAgainstThesisLoop(b *testing.B) {
 	forTables(b, tallTables[:1], func(b *testing.B, columns []codes.Vector) {
-		order := rowRange(0, columns[0].Len())
+		order := groups.Range(0, columns[0].Len())
 		rand.New(rand.NewPCG(1, 1)).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 		columns = takeRows(columns, order)
 		first := make([][]uint32, 5000)
@@ -91,7 +93,7 @@ func BenchmarkVectorKernel(b *testing.B) {
 	forTables(b, tallTables, func(b *testing.B, columns []codes.Vector) {
 		rows := columns[0].Len()
 		known := seed(columns, nil, seedPasses(rows), 1)
-		s := batchSource{columns, sortRows(columns, known, rowRange(0, rows), usualGrain), wholeTriangle(rows, 1, []int{1})}
+		s := batchSource{columns, sortRows(columns, known, groups.Range(0, rows), usualGrain), wholeTriangle(rows, 1, []int{1})}
 		batch := s.rows(0)
 		compareAll := func(vector bool) float64 {
 			return seconds(func() {
@@ -134,7 +136,7 @@ func BenchmarkCompare(b *testing.B) {
 func BenchmarkCompareNew(b *testing.B) {
 	forTables(b, tallTables, func(b *testing.B, columns []codes.Vector) {
 		oldRows := columns[0].Len() * 99 / 100
-		known := Compare(collective.Solo(), takeRows(columns, rowRange(0, oldRows)), nil, nil, Options{Threads: 2}).Sets
+		known := Compare(collective.Solo(), takeRows(columns, groups.Range(0, oldRows)), nil, nil, Options{Threads: 2}).Sets
 		for b.Loop() {
 			CompareNew(collective.Solo(), columns, known, oldRows, Options{Threads: 2})
 		}

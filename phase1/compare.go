@@ -10,6 +10,7 @@ import (
 	"hitucc/internal/base/cputime"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/diffset"
+	"hitucc/internal/core/groups"
 	"hitucc/phase1/internal/kernel"
 )
 
@@ -79,7 +80,7 @@ func Compare(c *collective.Comm, columns []codes.Vector, known *diffset.List, re
 		s.triangle = newTriangle(o.grain, evenBounds(0, rows, batches), batches)
 		cputime.Work(func() {
 			known = seed(columns, known, seedPasses(rows), o.Threads)
-			s.order = deal(sortRows(columns, known, rowRange(0, rows), o.grain), s.triangle.Bounds, o.grain)
+			s.order = deal(sortRows(columns, known, groups.Range(0, rows), o.grain), s.triangle.Bounds, o.grain)
 		})
 	}
 	result := run(c, s, known, threads, o)
@@ -103,12 +104,12 @@ func CompareNew(c *collective.Comm, columns []codes.Vector, known *diffset.List,
 	bounds, order := []int{0}, []uint32(nil)
 	if newRows > 0 {
 		bounds = evenBounds(0, newRows, ceilDiv(newRows, size))
-		order = deal(sortRows(columns, known, rowRange(oldRows, rows), o.grain), bounds, o.grain)
+		order = deal(sortRows(columns, known, groups.Range(oldRows, rows), o.grain), bounds, o.grain)
 	}
 	leading := len(bounds) - 1
 	if oldRows > 0 {
 		bounds = append(bounds, evenBounds(newRows, rows, ceilDiv(oldRows, size))[1:]...)
-		order = append(order, rowRange(0, oldRows)...)
+		order = append(order, groups.Range(0, oldRows)...)
 	}
 	return run(c, &batchSource{columns, order, newTriangle(o.grain, bounds, leading)}, known, threads, o)
 }

@@ -13,6 +13,7 @@ import (
 	"hitucc/collective"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/diffset"
+	"hitucc/internal/core/groups"
 	"hitucc/internal/testing/brute"
 )
 
@@ -113,7 +114,7 @@ func TestCompareNewAgreesWithBruteForce(t *testing.T) {
 		oldRows := x.random.IntN(rows + 1)
 		var old []codes.Vector
 		for _, column := range x.columns {
-			old = append(old, column.Take(rowRange(0, oldRows)))
+			old = append(old, column.Take(groups.Range(0, oldRows)))
 		}
 		known := brute.DifferenceSets(old)
 		result := x.onRanks(t, func(c *collective.Comm, columns []codes.Vector) Result {
@@ -141,7 +142,7 @@ func TestRunsThatPauseAtOnceGetToTheEnd(t *testing.T) {
 				t.Fatal("a run got nothing done")
 			}
 			pairs += result.Pairs
-			pauses += int(count(result.Paused))
+			pauses += int(collective.Vote(result.Paused))
 		}
 		x.check(t, result.Sets)
 		if pairs != pairsAmong(rows) {
@@ -172,7 +173,7 @@ func TestOneRankPausesAll(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	const rows = 1_000_000 // enough for hundreds of votes
 	x := &trial{columns: noise(r, rows, 300, 300, 300, 300, 300, 300, 300, 300), ranks: 3, random: r}
-	plan := &Plan{Batches: 40, Order: rowRange(0, rows), Finished: new(bitset.BitSet)}
+	plan := &Plan{Batches: 40, Order: groups.Range(0, rows), Finished: new(bitset.BitSet)}
 	result := x.onRanks(t, func(c *collective.Comm, columns []codes.Vector) Result {
 		return Compare(c, columns, nil, plan, Options{Pause: func() bool { return c.Rank() == 2 }})
 	})
@@ -237,7 +238,7 @@ func TestRanksPassBatchesOn(t *testing.T) {
 func TestCompareOnSeveralFullBlocks(t *testing.T) {
 	const rows = 2600
 	r := rand.New(rand.NewPCG(4, 4))
-	columns := append(noise(r, rows, 2, 3, 7, 30, 30, 200, 1000, rows), codes.From(rowRange(0, rows), rows))
+	columns := append(noise(r, rows, 2, 3, 7, 30, 30, 200, 1000, rows), codes.From(groups.Range(0, rows), rows))
 	x := &trial{columns, 2, Options{Threads: 2, Batches: 2}, r}
 	x.check(t, x.compare(t, nil, nil).Sets)
 }

@@ -8,6 +8,7 @@ import (
 	"hitucc/internal/base/cputime"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/diffset"
+	"hitucc/internal/core/groups"
 	"hitucc/phase1/internal/kernel"
 )
 
@@ -80,7 +81,7 @@ func trialRows(columns []codes.Vector, known *diffset.List) (ids []uint32) {
 	for i := range blocks {
 		blocks[i] = (2*i + 1) * all / (2 * len(blocks))
 	}
-	sorted := sortRows(columns, known, rowRange(0, rows), usualGrain, blocks...)
+	sorted := sortRows(columns, known, groups.Range(0, rows), usualGrain, blocks...)
 	for _, block := range blocks {
 		ids = append(ids, sorted[block*size:][:size]...)
 	}

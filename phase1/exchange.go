@@ -18,6 +18,7 @@ import (
 
 	"hitucc/collective"
 	"hitucc/encode"
+	"hitucc/internal/base/fault"
 	"hitucc/internal/core/codes"
 	"hitucc/phase1/internal/kernel"
 )
@@ -55,14 +56,14 @@ func newMessenger(c *collective.Comm) messenger {
 }
 
 func (m messenger) send(to int32, tag collective.Tag, r request) {
-	m.comm.Send(int(to), tag, must(binary.Append(nil, binary.LittleEndian, r)))
+	m.comm.Send(int(to), tag, fault.Must(binary.Append(nil, binary.LittleEndian, r)))
 }
 
 // receive handles each request that has arrived with a tag.
 func (m messenger) receive(tag collective.Tag, handle func(request)) {
 	for got, ok := m.comm.TryRecv(collective.AnyRank, tag); ok; got, ok = m.comm.TryRecv(collective.AnyRank, tag) {
 		var r request
-		must(binary.Decode(got.Data, binary.LittleEndian, &r))
+		fault.Must(binary.Decode(got.Data, binary.LittleEndian, &r))
 		handle(r)
 	}
 }
@@ -70,14 +71,6 @@ func (m messenger) receive(tag collective.Tag, handle func(request)) {
 // answer sends a packed batch, followed by the number of the copy that it is for.
 func (m messenger) answer(r request, packed []byte) {
 	m.comm.Send(int(r.Rank), m.batches, binary.LittleEndian.AppendUint32(slices.Clip(packed), uint32(r.Copy)))
-}
-
-// must unwraps the coding of what ranks of this program send each other, which cannot fail.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 // supplier gets a pool its batches, and answers the requests of other ranks.
@@ -213,7 +206,7 @@ func (s *peerSupplier) arrive(h *requestedCopy, packed []byte) {
 	h.packed, h.waiting = packed, nil
 	s.awaiting--
 	s.pool.deliver(h.batchCopy, func() *kernel.Rows {
-		columns := must(encode.Unpack(packed))
+		columns := fault.Must(encode.Unpack(packed))
 		last := len(columns) - 1
 		ids := make([]uint32, columns[last].Len())
 		for i := range ids {

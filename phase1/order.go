@@ -8,14 +8,6 @@ import (
 	"hitucc/internal/core/diffset"
 )
 
-func rowRange(from, to int) []uint32 {
-	rows := make([]uint32, to-from)
-	for i := range rows {
-		rows[i] = uint32(from + i)
-	}
-	return rows
-}
-
 // sortRows puts similar rows side by side, in place. If some blocks are named,
 // only they get their final rows, which is much less work.
 func sortRows(columns []codes.Vector, known *diffset.List, rows []uint32, g grain, blocks ...int) []uint32 {

@@ -8,6 +8,7 @@ import (
 
 	"hitucc/collective"
 	"hitucc/internal/base/cputime"
+	"hitucc/internal/base/fault"
 	"hitucc/internal/core/diffset"
 	"hitucc/phase1/internal/kernel"
 )
@@ -78,8 +79,8 @@ func run(c *collective.Comm, s *batchSource, known *diffset.List, threads []int,
 	if c.Size() > 1 {
 		sets = diffset.Decode(c.Broadcast(c.Reduce(sets.Encode(), diffset.MergeEncoded)))
 	}
-	if finished := c.Reduce(must(workers.finished.MarshalBinary()), unionEncoded); c.Rank() == 0 {
-		t.Finished = t.Finished.Union(decodeBits(finished))
+	if finished := collective.ReduceValue(c, &workers.finished, (*bitset.BitSet).Union); c.Rank() == 0 {
+		t.Finished = t.Finished.Union(finished)
 	}
 	return Result{Sets: sets, Paused: paused, Pairs: workers.pairs.Load()}
 }
@@ -108,7 +109,7 @@ func communicate(c *collective.Comm, workers *pool, supply supplier, progress fu
 		// An idle rank votes at once, so only the busy ones delay a vote.
 		for vote != nil || idle || time.Since(lastVote) >= voteInterval {
 			if vote == nil {
-				vote = c.StartSum([]int64{busy: count(!idle), pausing: count(workers.pausing), unfinished: count(!complete), pairs: workers.pairs.Load()})
+				vote = c.StartSum([]int64{busy: collective.Vote(!idle), pausing: collective.Vote(workers.pausing), unfinished: collective.Vote(!complete), pairs: workers.pairs.Load()})
 			}
 			totals, ok := vote.Poll()
 			if !ok {
@@ -128,30 +129,14 @@ func communicate(c *collective.Comm, workers *pool, supply supplier, progress fu
 	}
 }
 
-func count(yes bool) int64 {
-	if yes {
-		return 1
-	}
-	return 0
-}
-
 // scatterTasks returns each rank its part of rank 0's schedule.
 func scatterTasks(c *collective.Comm, schedule [][]task) []task {
 	parts := make([][]byte, len(schedule))
 	for rank, tasks := range schedule {
-		parts[rank] = must(binary.Append(nil, binary.LittleEndian, tasks))
+		parts[rank] = fault.Must(binary.Append(nil, binary.LittleEndian, tasks))
 	}
 	data := c.Scatter(parts)
 	tasks := make([]task, len(data)/binary.Size(task{}))
-	must(binary.Decode(data, binary.LittleEndian, tasks))
+	fault.Must(binary.Decode(data, binary.LittleEndian, tasks))
 	return tasks
-}
-
-func decodeBits(data []byte) *bitset.BitSet {
-	set := new(bitset.BitSet)
-	return must(set, set.UnmarshalBinary(data))
-}
-
-func unionEncoded(a, b []byte) []byte {
-	return must(decodeBits(a).Union(decodeBits(b)).MarshalBinary())
 }

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+
+	"hitucc/internal/core/groups"
 )
 
 func wholeTriangle(rows, wanted int, threads []int) *triangle {
@@ -87,14 +89,14 @@ func TestPiecesKeepTheirNumbers(t *testing.T) {
 
 func TestDealKeepsBlocksTogether(t *testing.T) {
 	g, bounds := grain{2, 1}, evenBounds(0, 100, 3)
-	order := deal(rowRange(0, 100), bounds, g)
-	if !slices.Equal(slices.Sorted(slices.Values(order)), rowRange(0, 100)) {
+	order := deal(groups.Range(0, 100), bounds, g)
+	if !slices.Equal(slices.Sorted(slices.Values(order)), groups.Range(0, 100)) {
 		t.Fatalf("not every row was dealt once: %v", order)
 	}
 	for b := range 3 {
 		turn := 0
 		for block := range slices.Chunk(order[bounds[b]:bounds[b+1]], g.blockRows()) {
-			if first := int(block[0]); !slices.Equal(block, rowRange(first, first+len(block))) || first/(3*g.blockRows()) != turn {
+			if first := int(block[0]); !slices.Equal(block, groups.Range(first, first+len(block))) || first/(3*g.blockRows()) != turn {
 				t.Errorf("batch %d got %v in turn %d", b, block, turn)
 			}
 			turn++
@@ -105,7 +107,7 @@ func TestDealKeepsBlocksTogether(t *testing.T) {
 func TestSortingSomeBlocksGivesTheirRows(t *testing.T) {
 	columns := noise(rand.New(rand.NewPCG(1, 1)), 3000, 3, 5, 40, 300)
 	g, known := grain{8, 1}, seed(columns, nil, 2, 2)
-	all, some := sortRows(columns, known, rowRange(0, 3000), g), sortRows(columns, known, rowRange(0, 3000), g, 7, 50)
+	all, some := sortRows(columns, known, groups.Range(0, 3000), g), sortRows(columns, known, groups.Range(0, 3000), g, 7, 50)
 	for _, block := range []int{7, 50} {
 		if from, to := block*g.blockRows(), (block+1)*g.blockRows(); !slices.Equal(all[from:to], some[from:to]) {
 			t.Errorf("block %d has rows %v, want %v", block, some[from:to], all[from:to])

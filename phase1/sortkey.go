@@ -77,7 +77,7 @@ func newKeyModel(columns []codes.Vector, known *diffset.List) *keyModel {
 			agreeing += run
 		}
 		m.agreement = append(m.agreement, min(1, float64(agreeing)/(rowsDrawn*(rowsDrawn-1)/2)))
-		m.shared = append(m.shared, float64(count(columns[d].Distinct < columns[d].Len())))
+		m.shared = append(m.shared, float64(min(1, max(0, columns[d].Len()-columns[d].Distinct))))
 
 		pairs := agreeingPairs(&columns[d], random)
 		for c := range columns {

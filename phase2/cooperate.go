@@ -74,7 +74,7 @@ func (t *Team) cooperate(p *pool) (tried, won int64) {
 
 		if wave == nil && (!active || time.Since(reported) >= waveInterval) {
 			wave = t.comm.StartSum([]int64{
-				waveActive: int64(bit(wasActive)), waveStop: int64(bit(stopped)),
+				waveActive: collective.Vote(wasActive), waveStop: collective.Vote(stopped),
 				waveNodes: p.nodes.Load(), waveKeys: p.keys.Load(),
 			})
 			wasActive, reported = active, time.Now()

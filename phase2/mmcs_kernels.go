@@ -144,3 +144,10 @@ func choose[S set](branch, last *S, sets []S, allowed *S) {
 	(*last)[0], (*last)[top] = lastLow, lastHigh
 	(*branch)[0], (*branch)[top] = sets[uint32(best)][0]&low, sets[uint32(best)][top]&high
 }
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

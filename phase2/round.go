@@ -3,6 +3,8 @@
 package phase2
 
 import (
+	"slices"
+
 	"hitucc/collective"
 	"hitucc/internal/base/cputime"
 	"hitucc/internal/core/diffset"
@@ -89,29 +91,39 @@ func (t *Team) Close() {
 // Run searches until no task is left, or a checker's Enough or Pause is
 // true. No task or key is in flight when it returns. It is collective.
 func (t *Team) Run(r Round) Result {
-	var result Result
+	var tried, won int64
 	p := newPool(&r, t.distribute(&r))
 	if t.mailbox == nil {
 		p.runAlone()
 	} else {
-		result.StealsTried, result.StealsWon = t.cooperate(p)
+		tried, won = t.cooperate(p)
 	}
-	result.Nodes = p.nodes.Load()
 
-	own := rankResult{tasks: p.tasks, learnt: diffset.New(r.Sets.Columns), closed: true, cut: p.cut.Load(), bounded: p.bounded}
+	own := Result{Open: p.tasks, Learnt: diffset.New(r.Sets.Columns), Closed: true, Cut: p.cut.Load(), Bounded: p.bounded}
 	for _, worker := range r.Workers {
 		if worker.Checker != nil {
 			sets, closed := worker.Checker.Learnt()
-			own.learnt.Merge(sets)
-			own.closed = own.closed && closed
+			own = own.merge(Result{Learnt: sets, Closed: closed})
 		}
 	}
-	if all := t.comm.Reduce(own.encode(), mergeRankResults); t.comm.Rank() == 0 {
-		total := decodeRankResult(all)
-		result.Open, result.Learnt = total.tasks, total.learnt
-		result.Closed, result.Cut, result.Bounded = total.closed, total.cut, total.bounded
+	all := collective.ReduceValue(t.comm, own, Result.merge)
+	all.Nodes, all.StealsTried, all.StealsWon = p.nodes.Load(), tried, won
+	return all
+}
+
+// RunAlone runs a round in this process, on so many workers that neither check nor count.
+func RunAlone(r Round, threads int) Result {
+	r.Workers = slices.Repeat([]Worker{{Count: func([]uint64) int64 { return 0 }}}, threads)
+	return NewTeam(collective.Solo(), r.Sets.Columns).Run(r)
+}
+
+func (r Result) merge(other Result) Result {
+	if other.Learnt.Len() > 0 {
+		r.Learnt.Merge(other.Learnt)
 	}
-	return result
+	r.Open = append(r.Open, other.Open...)
+	r.Closed, r.Cut, r.Bounded = r.Closed && other.Closed, r.Cut || other.Cut, r.Bounded || other.Bounded
+	return r
 }
 
 // tasksPerRank is how many tasks each rank starts with when there are no checks.
@@ -133,9 +145,9 @@ func (t *Team) distribute(r *Round) []Task {
 		parts = make([][]byte, ranks)
 		cputime.Work(func() {
 			for i, task := range divide(r.Tasks, r.Sets, wanted) {
-				parts[i%ranks] = appendWords(parts[i%ranks], task)
+				parts[i%ranks] = collective.AppendWords(parts[i%ranks], task...)
 			}
 		})
 	}
-	return tasksOf(wordsOf(t.comm.Scatter(parts)), r.Sets.Words)
+	return tasksOf(collective.Words(t.comm.Scatter(parts)), r.Sets.Words)
 }

@@ -21,7 +21,7 @@ func newKeySender(c *collective.Comm, p *pool) *keySender {
 	s := &keySender{comm: c, tag: c.NewTag(), collect: p.round.Collect, queue: make(chan []byte, queuedChunks)}
 	if s.collect != nil && c.Rank() != 0 {
 		p.deliver = func(chunk []uint64) {
-			if s.queue <- appendWords(make([]byte, 0, 8*len(chunk)), chunk); len(s.queue) >= queuedChunks/4 {
+			if s.queue <- collective.AppendWords(make([]byte, 0, 8*len(chunk)), chunk...); len(s.queue) >= queuedChunks/4 {
 				p.signal()
 			}
 		}
@@ -41,7 +41,7 @@ func (s *keySender) move() (moved bool) {
 			if !ok {
 				break
 			}
-			s.collect(wordsOf(message.Data))
+			s.collect(collective.Words(message.Data))
 			moved = true
 		}
 		return moved

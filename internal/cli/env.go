@@ -63,7 +63,7 @@ func (e *Env) Flags() []cli.Flag {
 		if err != nil || n < 1 || n > maxThreads {
 			return fmt.Errorf("want a whole number from 1 to %d", maxThreads)
 		}
-		e.Threads, e.ReadThreads = n, n
+		e.Threads, e.RootThreads = n, n
 		e.Reserve(n)
 		return nil
 	})
@@ -78,7 +78,7 @@ func (e *Env) IsRoot() bool { return e.Comm.Rank() == 0 }
 // job returns a search of a source, with this rank's threads and hooks.
 func (e *Env) job(from source.Source, r keys.Request) keys.Job {
 	return keys.Job{
-		Source: from, Request: r, Tuning: engine.Tuning{Threads: e.Threads, RootThreads: e.ReadThreads},
+		Source: from, Request: r, Tuning: engine.Tuning{Threads: e.Threads, RootThreads: e.RootThreads},
 		Hooks: keys.Hooks{Hooks: engine.Hooks{Progress: e.Progress, Notice: e.Notice, SaveNow: e.SaveNow}},
 	}
 }
@@ -89,7 +89,7 @@ func (e *Env) find(ctx context.Context, from source.Source, r keys.Request) (*ke
 }
 
 func (e *Env) ranks() history.Ranks {
-	return history.Ranks{Comm: e.Comm, Find: e.find, Threads: e.ReadThreads}
+	return history.Ranks{Comm: e.Comm, Find: e.find, Threads: e.RootThreads}
 }
 
 // Progress shows how far the run has come. It is cheap, and safe for concurrent use.

@@ -2,12 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"io"
 	"os"
 	"slices"
 
-	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
 	"hitucc/internal/base/fault"
@@ -45,14 +43,14 @@ Example:
 func showLog(env *Env, path string, output *Output) error {
 	disk, err := os.Open(path)
 	if err != nil {
-		return fault.Inputf("cannot read %s: %w", path, errors.Unwrap(err))
+		return fault.CannotRead(path, err)
 	}
 	defer func() { _ = disk.Close() }() // only read
 	f, err := prepared.Open(disk, path)
 	if err != nil {
 		return err
 	}
-	env.Sayf("%s: %s, prepared with %s", path, english.Plural(len(f.Names), "column", ""), flagsOf(f.Rules))
+	env.Sayf("%s: %s, prepared with %s", path, names.Plural(len(f.Names), "column"), flagsOf(f.Rules))
 	err = env.Write(output.Path, func(w io.Writer) error {
 		if output.Format() == keyreport.JSON {
 			return historyreport.WriteLogJSON(w, f)

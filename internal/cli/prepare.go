@@ -11,13 +11,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
 	"hitucc/encode"
 	"hitucc/internal/analysis/history"
 	"hitucc/internal/analysis/verify"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/output"
 	"hitucc/internal/output/verifyreport"
@@ -106,7 +106,6 @@ func (p *preparation) run(c *cli.Context) error {
 }
 
 func (p *preparation) read(ctx context.Context, paths []string) (err error) {
-	p.input.Threads = p.env.ReadThreads
 	p.input.Select = func(all []string) ([]int, error) {
 		_, err := verify.Needs(p.checks, all) // refuses a wrong name before the rows are read
 		return nil, err
@@ -118,19 +117,19 @@ func (p *preparation) read(ctx context.Context, paths []string) (err error) {
 		return fault.Inputf("%s has no columns, so there is nothing to prepare", paths[0])
 	}
 	p.nulls = p.loaded.NullRule(p.nulls)
-	p.findings, err = verify.Check(p.loaded.Table, p.checks, p.nulls, p.env.ReadThreads)
+	p.findings, err = verify.Check(p.loaded.Table, p.checks, p.nulls, p.env.RootThreads)
 	return err
 }
 
 func (p *preparation) write(sets *diffset.List) error {
 	t := p.loaded.Table
 	err := p.env.Write(p.path, func(w io.Writer) error {
-		return history.Create(w, p.loaded, p.nulls, p.label, sets, p.env.ReadThreads)
+		return history.Create(w, p.loaded, p.nulls, p.label, sets, p.env.RootThreads)
 	})
 	if err != nil {
 		return err
 	}
-	p.env.Sayf("%s: version 1, %s, %s", p.path, english.Plural(t.Rows, "row", ""), english.Plural(len(t.Names), "column", ""))
+	p.env.Sayf("%s: version 1, %s, %s", p.path, names.Plural(t.Rows, "row"), names.Plural(len(t.Names), "column"))
 	if p.sampleRows > 0 {
 		if err := p.writeSample(); err != nil {
 			return err
@@ -155,9 +154,9 @@ func (p *preparation) writeSample() error {
 	}); err != nil {
 		return err
 	}
-	p.env.Sayf("%s: a sample of %s", p.samplePath, english.Plural(len(rows), "row", ""))
+	p.env.Sayf("%s: a sample of %s", p.samplePath, names.Plural(len(rows), "row"))
 	if out.Marked > 0 {
-		p.env.Notice("the sample has an apostrophe before " + english.Plural(out.Marked, "value", "") + " that a spreadsheet would run as a formula")
+		p.env.Notice("the sample has an apostrophe before " + names.Plural(out.Marked, "value") + " that a spreadsheet would run as a formula")
 	}
 	return nil
 }

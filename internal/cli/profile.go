@@ -7,7 +7,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -15,6 +14,7 @@ import (
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/analysis/profile"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
 	"hitucc/internal/engine"
 	"hitucc/internal/output/keyreport"
 	"hitucc/internal/output/page"
@@ -137,7 +137,7 @@ func (p *profiler) report(ctx context.Context, o *keys.Outcome) error {
 		return err
 	}
 	if !isStdout(p.output.Path) {
-		p.env.Sayf("%s: the profile of %s and %s", p.output.Path, english.Plural(r.Rows, "row", ""), english.Plural(len(r.Columns), "column", ""))
+		p.env.Sayf("%s: the profile of %s and %s", p.output.Path, names.Plural(r.Rows, "row"), names.Plural(len(r.Columns), "column"))
 	}
 	if !r.Complete {
 		return fault.With(fault.Incomplete, errors.New("the profile is incomplete: the run was interrupted; a lower --budget, --limit or --max-size would shorten it"))

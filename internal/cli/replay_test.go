@@ -28,7 +28,7 @@ func kept(tb testing.TB) string {
 // replayText returns the status, and the output followed by any error.
 func replayText(t *testing.T, result string) (int, string) {
 	var out bytes.Buffer
-	env := newEnv(&launch.World{Comm: collective.Solo(), Threads: 1, ReadThreads: 1}, strings.NewReader(result), &out, &out)
+	env := newEnv(&launch.World{Comm: collective.Solo(), Threads: 1, RootThreads: 1}, strings.NewReader(result), &out, &out)
 	err := run(t.Context(), &cli.App{Name: "hitucc", Commands: []*cli.Command{replayCommand(env)}}, []string{"replay", "-"})
 	if err != nil {
 		out.WriteString(err.Error())

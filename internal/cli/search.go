@@ -14,6 +14,7 @@ import (
 	"hitucc/internal/base/outfile"
 	"hitucc/internal/engine"
 	"hitucc/internal/engine/checkpoint"
+	"hitucc/internal/output"
 	"hitucc/internal/output/keyreport"
 	"hitucc/internal/output/page"
 	"hitucc/rank"
@@ -173,4 +174,14 @@ func (s *search) incomplete(ctx context.Context) error {
 		remedy = "the same command resumes the run"
 	}
 	return fault.With(fault.Incomplete, fmt.Errorf("the result is incomplete: %s. Its keys are minimal keys, but there may be more; %s", cause, remedy))
+}
+
+func (s *search) writeStats() error {
+	if s.statsPath == "" {
+		return nil
+	}
+	stats := s.outcome.Stats
+	stats.Seconds[engine.PhaseWrite] = time.Since(s.found).Seconds()
+	stats.Ranks[0].ReadUsage()
+	return s.env.WriteQuick(s.statsPath, func(w io.Writer) error { return output.JSON{Indent: true}.Write(w, stats) })
 }

@@ -82,7 +82,10 @@ func TestSignalEndsTheResultAsIncomplete(t *testing.T) {
 		r := startEndless(t, "--format", "json")
 		r.send(t, syscall.SIGUSR1)
 		r.send(t, signal)
-		var d keyreport.Document
+		var d struct {
+			Keys [][]string
+			keyreport.Tail
+		}
 		if err := json.NewDecoder(r.stdout).Decode(&d); err != nil {
 			t.Fatal(err)
 		}

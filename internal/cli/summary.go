@@ -1,16 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"io"
+	"fmt"
 	"math/big"
 	"os"
+	"slices"
 	"time"
 
-	"github.com/dustin/go-humanize/english"
+	"github.com/dustin/go-humanize"
 
-	"hitucc/internal/engine"
-	"hitucc/internal/output"
+	"hitucc/internal/analysis/keys"
+	"hitucc/internal/base/names"
 	"hitucc/internal/source"
 )
 
@@ -28,8 +30,8 @@ func (s *search) summarise(ctx context.Context) {
 	for _, line := range (summary{o}).lines() {
 		s.env.Sayf("%s", line)
 	}
-	s.env.Sayf("strategy %s, %s of %s, %.2f s", o.Stats.Strategy, english.Plural(s.env.Comm.Size(), "rank", ""),
-		english.Plural(s.env.Threads, "thread", ""), time.Since(s.started).Seconds())
+	s.env.Sayf("strategy %s, %s of %s, %.2f s", o.Stats.Strategy, names.Plural(s.env.Comm.Size(), "rank"),
+		names.Plural(s.env.Threads, "thread"), time.Since(s.started).Seconds())
 
 	if s.env.Launched && isStdout(s.output.Path) && !s.count && s.request.Top == 0 && o.Count().Cmp(big.NewInt(largeResult)) >= 0 {
 		s.env.Notice("mpirun loses write errors on standard output, so a full disk would cut this result short unnoticed; use -o FILE")
@@ -51,17 +53,165 @@ func (s *search) compareWholeRows(ctx context.Context) {
 			return
 		}
 	}
-	if whole, err := (source.Files{Paths: s.tables}).Load(ctx, source.Reading{Options: s.request.Input, Threads: s.env.ReadThreads}); err == nil {
+	if whole, err := (source.Files{Paths: s.tables}).Load(ctx, source.Reading{Options: s.request.Input, Threads: s.env.RootThreads}); err == nil {
 		s.outcome.CompareWholeRows(s.outcome.Duplicates, whole.Table)
 	}
 }
 
-func (s *search) writeStats() error {
-	if s.statsPath == "" {
-		return nil
+// summary says in a few printable lines what a run found. Their wording is no promise.
+type summary struct{ *keys.Outcome }
+
+func (s summary) lines() []string {
+	lines := []string{s.describe()}
+	for _, left := range []struct {
+		label     string
+		positions []int
+	}{
+		{"left out for holding nulls", s.Folded.Forbidden},
+		{s.constantLabel(), s.Folded.Constant},
+	} {
+		if len(left.positions) > 0 && s.Folded.Rows > 1 {
+			lines = append(lines, left.label+": "+s.some(left.positions, 6))
+		}
 	}
-	stats := s.outcome.Stats
-	stats.Seconds[engine.PhaseWrite] = time.Since(s.found).Seconds()
-	stats.Ranks[0].ReadUsage()
-	return s.env.WriteQuick(s.statsPath, func(w io.Writer) error { return output.JSON{Indent: true}.Write(w, stats) })
+	count := s.Count()
+	if count.Sign() == 0 {
+		return append(lines, s.whyNone()...)
+	}
+	smallest := s.Tally.Smallest()
+	if len(smallest[0]) == 0 {
+		return append(lines, "1 minimal key, the empty one: with at most one row left, no column is needed")
+	}
+	if s.Request.Limit > 0 {
+		smallest = smallest[:min(len(smallest), s.Request.Limit)]
+	}
+	lines = append(lines, s.headline(count), "smallest:")
+	for _, key := range smallest {
+		line := "  " + s.some(key, 20)
+		if s.Request.Tolerance != "" {
+			line += "  (" + names.Plural(s.Excess(key), "row") + " to remove)"
+		}
+		lines = append(lines, line)
+	}
+	label := "in every key"
+	if !s.Complete || s.Request.MaxSize > 0 || s.metLimit(count) {
+		label += " found"
+	}
+	if common, known := s.inEveryKey(count); known {
+		lines = append(lines, label+": "+cmp.Or(s.some(common, 20), "no column"))
+	}
+	return lines
+}
+
+// inEveryKey returns the columns of all of the first count keys. The tally may
+// have seen keys beyond a limit, and then only the stored ones can tell.
+func (s summary) inEveryKey(count *big.Int) (common []int, known bool) {
+	if s.Tally.Total().Cmp(count) == 0 {
+		return s.Tally.InAll(), true
+	}
+	common = slices.Clone(s.Tally.Smallest()[0])
+	known = s.Keys != nil && s.Keys.Each(func(key []int) bool {
+		common = slices.DeleteFunc(common, func(position int) bool { return !slices.Contains(key, position) })
+		return len(common) > 0
+	}) == nil
+	return common, known
+}
+
+func (s summary) constantLabel() string {
+	if len(s.Choice.Require) > 0 {
+		return "adding nothing to the required columns"
+	}
+	return "constant"
+}
+
+func (s summary) describe() string {
+	name := names.Plural(len(s.Files), "file")
+	if len(s.Files) == 1 {
+		name = source.DisplayName(s.Files[0].Path)
+	}
+	line := name + ": " + names.Plural(s.Table.Rows, "row")
+	if s.Request.DistinctRows {
+		line += fmt.Sprintf(" (%s distinct)", humanize.Comma(int64(s.Folded.Rows)))
+	}
+	line += ", " + names.Plural(len(s.Table.Names), "column")
+	if s.Choice.Use != nil {
+		line += fmt.Sprintf(" (%d in use)", len(s.Choice.Use))
+	}
+	return line + ", " + describeFormat(s.Files[0])
+}
+
+func describeFormat(file source.File) string {
+	switch {
+	case file.Version > 0:
+		return fmt.Sprintf("%s, version %d", file.Format, file.Version)
+	case file.Delimiter == 0:
+		return file.Format
+	}
+	known := map[byte]string{',': "comma", ';': "semicolon", '\t': "tab", '|': "bar", ' ': "space"}
+	return "separator " + cmp.Or(known[file.Delimiter], names.Quote(string(rune(file.Delimiter))))
+}
+
+func (s summary) metLimit(count *big.Int) bool {
+	return s.Request.Limit > 0 && count.Cmp(big.NewInt(int64(s.Request.Limit))) == 0
+}
+
+func (s summary) headline(count *big.Int) string {
+	line := humanize.BigComma(new(big.Int).Set(count)) + " minimal key"
+	if count.Cmp(big.NewInt(1)) != 0 {
+		line += "s"
+	}
+	if s.metLimit(count) {
+		return line + s.bounds() + ", up to --limit"
+	}
+	least, most := len(s.Tally.Smallest()[0]), len(s.Tally.BySize())-1
+	if line += " of "; least < most {
+		line += fmt.Sprintf("%d to ", least)
+	}
+	return line + names.Plural(most, "column") + s.bounds()
+}
+
+// bounds says what else limits the keys that were looked for.
+func (s summary) bounds() string {
+	var text string
+	if s.Request.MaxSize > 0 {
+		text += fmt.Sprintf(", within --max-size %d", s.Request.MaxSize)
+	}
+	if s.Request.Tolerance != "" {
+		text += ", with at most " + names.Plural(s.Tolerance, "row") + " removed"
+	}
+	if !s.Complete {
+		text += ", so far"
+	}
+	return text
+}
+
+func (s summary) whyNone() []string {
+	d := s.Duplicates
+	if d == nil {
+		return []string{"0 minimal keys" + s.bounds()}
+	}
+	if len(s.Folded.Forbidden) == s.Width() {
+		return []string{"0 minimal keys: every column in use holds a null, which --nulls forbid rules out"}
+	}
+	scope := "every column"
+	if s.Choice.Use != nil || len(s.Folded.Forbidden) > 0 {
+		scope += " in use"
+	}
+	lines := []string{
+		"0 minimal keys" + s.bounds() + ": the table has " + names.Plural(d.Rows, "duplicate row"),
+		"  " + s.Place(d.Pair[0]) + " and " + s.Place(d.Pair[1]) + " agree in " + scope,
+	}
+	if d.WholeRows {
+		return append(lines, "  --distinct-rows finds the keys of the table without them")
+	}
+	return append(lines, fmt.Sprintf("  --tolerance %d finds the combinations that are unique but for that many rows", d.Rows))
+}
+
+// some lists columns as a flag would take them, unless they are too many to read.
+func (s summary) some(positions []int, most int) string {
+	text := names.Record(names.At(s.Table.Names, positions[:min(len(positions), most)]))
+	if len(positions) > most {
+		text += fmt.Sprintf(" and %d more", len(positions)-most)
+	}
+	return text
 }

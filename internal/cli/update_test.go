@@ -30,7 +30,7 @@ func try(ctx context.Context, ranks int, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
 	var result error
 	err := collective.Local(ranks, collective.LocalOptions{}, func(c *collective.Comm) error {
-		env := newEnv(&launch.World{Comm: c, Threads: 2, ReadThreads: 2}, nil, &stdout, &stderr)
+		env := newEnv(&launch.World{Comm: c, Threads: 2, RootThreads: 2}, nil, &stdout, &stderr)
 		app := &cli.App{Name: "hitucc", HideHelp: true, Commands: []*cli.Command{prepareCommand(env), updateCommand(env)}}
 		for _, sub := range app.Commands {
 			sub.HideHelp = true // the library's help flag is a global, which ranks in one process would share

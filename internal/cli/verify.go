@@ -58,7 +58,6 @@ func (r *verification) action(c *cli.Context) error {
 }
 
 func (r *verification) verify(ctx context.Context, paths []string) error {
-	r.input.Threads = r.env.ReadThreads
 	r.input.Select = func(all []string) ([]int, error) {
 		needed, err := verify.Needs(r.rules, all)
 		if r.violations != "" {
@@ -70,7 +69,7 @@ func (r *verification) verify(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	findings, err := verify.Check(loaded.Table, r.rules, loaded.NullRule(r.nulls), r.env.ReadThreads)
+	findings, err := verify.Check(loaded.Table, r.rules, loaded.NullRule(r.nulls), r.env.RootThreads)
 	if err != nil {
 		return err
 	}

@@ -136,17 +136,11 @@ func (a *auto) checksEndWithin(ctx context.Context, r *rounds, limit, underestim
 	deadline := time.Now().Add(limit / surveyShare)
 	survey := phase2.Round{
 		Sets: r.sets, MaxSize: r.size, Tasks: []phase2.Task{phase2.Root(r.sets.Columns)},
-		Pause: func() bool { return candidates.Load() >= most || passed(deadline) || ctx.Err() != nil },
+		Collect: func(chunk []uint64) { candidates.Add(int64(len(chunk) / r.sets.Words)) },
+		Pause:   func() bool { return candidates.Load() >= most || passed(deadline) || ctx.Err() != nil },
 	}
 	if r.open != nil && len(r.open.tasks) > 0 && r.open.closed { // or all will be checked again
 		survey.Tasks = r.open.tasks
 	}
-	for range a.threads {
-		survey.Workers = append(survey.Workers, phase2.Worker{Count: func(chunk []uint64) int64 {
-			candidates.Add(int64(len(chunk) / r.sets.Words))
-			return 0
-		}})
-	}
-	left := phase2.NewTeam(collective.Solo(), r.sets.Columns).Run(survey).Open
-	return len(left) == 0 && candidates.Load() < most
+	return len(phase2.RunAlone(survey, a.threads).Open) == 0 && candidates.Load() < most
 }

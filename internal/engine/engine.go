@@ -53,6 +53,12 @@ type Result struct {
 // New returns an engine, which counts the time until SetTable as reading.
 func New(c *collective.Comm, t Tuning, h Hooks) *Engine {
 	t.Threads = max(1, t.Threads)
+	if h.Progress == nil {
+		h.Progress = func(Progress) {}
+	}
+	if h.Notice == nil {
+		h.Notice = func(string) {}
+	}
 	return &Engine{comm: c, tuning: t, hooks: h, meter: newMeter(c, t.Threads)}
 }
 

@@ -49,18 +49,6 @@ type Hooks struct {
 	SaveNow <-chan struct{}
 }
 
-func (h Hooks) notice(text string) {
-	if h.Notice != nil {
-		h.Notice(text)
-	}
-}
-
-func (h Hooks) progress(p Progress) {
-	if h.Progress != nil {
-		h.Progress(p)
-	}
-}
-
 // Phase names a stretch of a run.
 type Phase string
 

@@ -70,9 +70,9 @@ func (s *saver) save(p *planner) {
 	}
 	// The work so far is worth more than a checkpoint of it.
 	if err := checkpoint.Save(s.dir, &state, keys); err != nil {
-		s.hooks.notice(fmt.Sprintf("no checkpoint was saved, and any earlier one stands: %v", err))
+		s.hooks.Notice(fmt.Sprintf("no checkpoint was saved, and any earlier one stands: %v", err))
 	} else {
-		s.hooks.notice("saved a checkpoint in " + s.dir)
+		s.hooks.Notice("saved a checkpoint in " + s.dir)
 	}
 	s.schedule(time.Since(start))
 }
@@ -90,7 +90,7 @@ func (s *saver) resume(p *planner) (bool, error) {
 		return r.open.store.Add(chunk)
 	})
 	if found && err == nil {
-		s.hooks.notice("resuming from the checkpoint in " + s.dir)
+		s.hooks.Notice("resuming from the checkpoint in " + s.dir)
 	}
 	s.schedule(0)
 	return found, err

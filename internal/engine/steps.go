@@ -88,7 +88,7 @@ func (s *search) compareRows(next step) {
 	)
 	if p := s.planner; p != nil {
 		columns, known, plan = s.table.Columns, p.rounds.sets, p.plan
-		options.Progress = func(done, total float64) { s.hooks.progress(Progress{Phase: PhaseSets, Done: done, Total: total}) }
+		options.Progress = func(done, total float64) { s.hooks.Progress(Progress{Phase: PhaseSets, Done: done, Total: total}) }
 	}
 	if next.Action == compareNew {
 		result = phase1.CompareNew(s.comm, columns, known, next.OldRows, options)
@@ -106,7 +106,7 @@ func (s *search) searchKeys(next step) {
 	p, shape := s.planner, s.target.Results.Shape
 	if s.team == nil {
 		if s.team = phase2.NewTeam(s.comm, len(shape.Twins)); p != nil && !s.team.OneSided() {
-			s.hooks.notice("this MPI cannot make a one-sided window, so ranks steal work through messages; the keys are the same")
+			s.hooks.Notice("this MPI cannot make a one-sided window, so ranks steal work through messages; the keys are the same")
 		}
 	}
 	if next.Checked && s.checkers == nil {
@@ -142,7 +142,7 @@ func (s *search) searchKeys(next step) {
 	if p != nil {
 		round.Tasks = p.rounds.open.tasks
 		round.Progress = func(nodes, keys int64) {
-			s.hooks.progress(Progress{Phase: PhaseSearch, Done: float64(nodes), Round: p.rounds.begun, Keys: p.rounds.open.tally.Approx() + float64(keys)})
+			s.hooks.Progress(Progress{Phase: PhaseSearch, Done: float64(nodes), Round: p.rounds.begun, Keys: p.rounds.open.tally.Approx() + float64(keys)})
 		}
 	}
 

@@ -62,20 +62,16 @@ func (l *layout) start(file string, raw, distinct []string) (err error) {
 // checkReordered accepts a header that has the first file's names in another order.
 func (l *layout) checkReordered(file string, raw, distinct []string) error {
 	rule := "the files of one table must have the same columns, and each its own header unless " + option.NoHeader.String() + " is given"
-	if missing := without(l.names, distinct); len(missing) > 0 {
+	if missing := names.Without(l.names, distinct); len(missing) > 0 {
 		return fault.Inputf("%s lacks %s, which %s has; %s", file, names.Brief(missing), l.first, rule)
 	}
-	if extra := without(distinct, l.names); len(extra) > 0 {
+	if extra := names.Without(distinct, l.names); len(extra) > 0 {
 		return fault.Inputf("%s has %s, which %s lacks; %s", file, names.Brief(extra), l.first, rule)
 	}
 	if !slices.Equal(distinct, l.names) && (!slices.Equal(raw, distinct) || !slices.Equal(l.raw, l.names)) {
 		return fault.Inputf("%s has its columns in another order than %s, and blank or repeated names cannot be matched; give each column a name of its own", file, l.first)
 	}
 	return nil
-}
-
-func without(list, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(list), func(name string) bool { return slices.Contains(others, name) })
 }
 
 // arrange gives a file's table the first file's positions, and drops the

@@ -86,7 +86,7 @@ func (l *loader) statFiles(paths []string) error {
 		}
 		info, err := os.Stat(path)
 		if err != nil {
-			return cannotRead(DisplayName(path), err)
+			return fault.CannotRead(DisplayName(path), err)
 		}
 		if info.IsDir() {
 			return fault.Inputf("%s is a directory; name the files in it, as in %s", DisplayName(path), DisplayName(filepath.Join(path, "*")))

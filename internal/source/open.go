@@ -7,7 +7,6 @@ import (
 	"errors"
 	"hash"
 	"io"
-	"io/fs"
 	"os"
 	"sync/atomic"
 
@@ -42,13 +41,6 @@ func (m *meter) tell() {
 	}
 }
 
-func cannotRead(name string, err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	return fault.Inputf("cannot read %s: %w", name, err)
-}
-
 // file is an open input as it is stored. Its reads count on the meter, and fail
 // once the context has ended.
 type file struct {
@@ -69,7 +61,7 @@ func (l *loader) open(ctx context.Context, path string) (*file, error) {
 	if path != stdinPath {
 		opened, err := openUntil(ctx, path)
 		if err != nil {
-			return nil, cannotRead(f.name, err)
+			return nil, fault.CannotRead(f.name, err)
 		}
 		f.stream = opened
 	} else if f.stream == nil {
@@ -152,7 +144,7 @@ func (f *file) sum() (string, error) {
 	}
 	if f.hashed != nil {
 		if err := <-f.hashed; err != nil {
-			return "", cannotRead(f.name, err)
+			return "", fault.CannotRead(f.name, err)
 		}
 	}
 	return hex.EncodeToString(f.digest.Sum(nil)), nil
@@ -175,7 +167,7 @@ func (f *file) ReadAt(p []byte, offset int64) (int, error) {
 func (f *file) count(n int, err error) (int, error) {
 	f.meter.done.Add(int64(n))
 	if err != nil && !errors.Is(err, io.EOF) {
-		err = cannotRead(f.name, err)
+		err = fault.CannotRead(f.name, err)
 	}
 	return n, err
 }

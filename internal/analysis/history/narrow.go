@@ -12,6 +12,7 @@ import (
 	"hitucc/internal/base/parallel"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/diffset"
+	"hitucc/internal/core/groups"
 )
 
 const (
@@ -49,9 +50,7 @@ func (p problem) narrowed(threads int) (problem, []uint32) {
 		at, _ := slices.BinarySearch(rows, row)
 		return uint32(at)
 	})
-	for row := p.known.Rows; row < p.table.Rows; row++ {
-		rows = append(rows, uint32(row))
-	}
+	rows = append(rows, groups.Range(p.known.Rows, p.table.Rows)...)
 	return problem{p.table.Take(rows, threads), p.nulls, known}, rows
 }
 
@@ -83,10 +82,7 @@ func newSieve(p problem) *sieve {
 
 // sift returns the rows of a range that share a value with the new rows in some column of each set.
 func (s *sieve) sift(from, to int, sets [][]uint64) []uint32 {
-	rows, values, shares := make([]uint32, to-from), make([]uint32, to-from), make([]uint8, to-from)
-	for i := range rows {
-		rows[i] = uint32(from + i)
-	}
+	rows, values, shares := groups.Range(from, to), make([]uint32, to-from), make([]uint8, to-from)
 	for _, set := range sets {
 		clear(shares)
 		for _, column := range diffset.AppendColumns(nil, set) {

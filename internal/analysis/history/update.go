@@ -8,6 +8,7 @@ import (
 	"hitucc/collective"
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/source"
 	"hitucc/internal/source/prepared"
@@ -95,14 +96,9 @@ func (u *Update) read(ctx context.Context, rows source.Source, o source.Options,
 // object has is null in all of them.
 func withNullColumns(t *encode.Table, all []string) *encode.Table {
 	whole := *t
-	for _, name := range all {
-		if slices.Contains(t.Names, name) {
-			continue
-		}
+	for _, name := range names.Without(all, t.Names) {
 		b := encode.NewColumnBuilder(len(whole.Names))
-		for range t.Rows {
-			b.AddNull()
-		}
+		b.PadNull(t.Rows)
 		whole.Names, whole.Columns = append(slices.Clip(whole.Names), name), append(slices.Clip(whole.Columns), b.Column())
 	}
 	return &whole

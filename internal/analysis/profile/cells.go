@@ -115,5 +115,5 @@ func withinOneWord(columns []*codes.Vector) []*codes.Vector {
 		return columns
 	}
 	rows := columns[0].Len()
-	return []*codes.Vector{new(codes.From(groups.Of(rows, columns...).Firsts(rows), rows))}
+	return []*codes.Vector{groups.Of(rows, columns...).Codes(rows)}
 }

@@ -19,7 +19,6 @@ import (
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/parallel"
 	"hitucc/internal/core/codes"
-	"hitucc/internal/core/groups"
 )
 
 // DefaultBudget as Options.Budget covers all pairs and ExtraBudget combinations more.
@@ -87,14 +86,16 @@ func examine(ctx context.Context, c *collective.Comm, t *encode.Table, use []int
 
 // foldedTable has no constant column and one of each set of twins, in the order of the input.
 type foldedTable struct {
-	columns []codes.Vector
-	twins   [][]int
-	names   []string
-	of      map[int]int // from a position to its column
+	columns    []codes.Vector
+	twins      [][]int
+	names      []string
+	of         map[int]int // from a position to its column
+	duplicates int         // rows
 }
 
 func fold(t *encode.Table, use []int, threads int) foldedTable {
-	f := foldedTable{twins: t.Fold(encode.Choice{Use: use}, threads).Twins, of: map[int]int{}}
+	whole := t.Fold(encode.Choice{Use: use}, threads)
+	f := foldedTable{twins: whole.Twins, duplicates: whole.Duplicates().Excess(), of: map[int]int{}}
 	slices.SortFunc(f.twins, slices.Compare)
 	for i, positions := range f.twins {
 		f.columns = append(f.columns, t.Column(positions[0]).Codes)
@@ -119,14 +120,12 @@ func (r *Report) describeColumns(t *encode.Table, use []int, f foldedTable, thre
 	})
 
 	r.Twins = [][]string{}
-	vectors := make([]*codes.Vector, len(f.columns))
-	for i, positions := range f.twins {
-		vectors[i] = &f.columns[i]
+	for _, positions := range f.twins {
 		if len(positions) > 1 {
 			r.Twins = append(r.Twins, names.At(t.Names, positions))
 		}
 	}
-	r.DuplicateRows = groups.Of(t.Rows, vectors...).Excess()
+	r.DuplicateRows = f.duplicates
 }
 
 // list names combinations and gives their figures as they are now known.

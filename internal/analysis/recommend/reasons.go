@@ -5,8 +5,9 @@ import (
 	"math"
 	"strings"
 
+	"hitucc/internal/base/names"
+
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 )
 
 func (t *traits) reasons(key scored, near bool) []string {
@@ -22,9 +23,9 @@ func (t *traits) reasons(key scored, near bool) []string {
 		}
 		return strings.Join(list, ", ")
 	}
-	reasons := []string{english.Plural(key.columns, "column", "")}
+	reasons := []string{names.Plural(key.columns, "column")}
 	if near {
-		reasons = append(reasons, english.Plural(key.excess, "row", "")+" to remove")
+		reasons = append(reasons, names.Plural(key.excess, "row")+" to remove")
 	}
 	if key.withNulls == 0 {
 		reasons = append(reasons, "no nulls")
@@ -41,7 +42,7 @@ func (t *traits) reasons(key scored, near bool) []string {
 		reasons = append(reasons, "no measurements or free text")
 	}
 	width := math.Round(float64(key.bytes) / float64(max(t.rows, 1)))
-	reasons = append(reasons, english.Plural(int(width), "byte", "")+" a row")
+	reasons = append(reasons, names.Plural(int(width), "byte")+" a row")
 	verdict := "not by chance"
 	if key.byChance() {
 		verdict = "MAYBE BY CHANCE"

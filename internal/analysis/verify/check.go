@@ -11,8 +11,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dustin/go-humanize/english"
-
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
@@ -75,7 +73,7 @@ func Verdict(findings []Finding) error {
 	if broken == 0 {
 		return nil
 	}
-	return fault.With(fault.Violated, fmt.Errorf("%d of %s failed", broken, english.Plural(len(findings), "check", "")))
+	return fault.With(fault.Violated, fmt.Errorf("%d of %s failed", broken, names.Plural(len(findings), "check")))
 }
 
 type checker struct {
@@ -110,7 +108,7 @@ func (c *checker) check(f *Finding) {
 		f.Remove += f.Groups.Excess()
 	} else {
 		f.Groups = mixed(f.Groups, f.dependent)
-		f.Remove += minority(f.Groups, f.dependent)
+		f.Remove += f.Groups.Minority(f.dependent)
 	}
 	if f.Holds() {
 		f.Enough = c.reduce(f.Columns, f.dependent)
@@ -130,18 +128,7 @@ func (c *checker) together(columns []int) *codes.Vector {
 	if len(columns) == 1 {
 		return c.vectors[columns[0]]
 	}
-	first := codes.New(c.table.Rows, c.table.Rows) // the first row that agrees with each
-	for row := range c.table.Rows {
-		first.Set(row, uint32(row))
-	}
-	agreeing := c.group(columns)
-	for i := range agreeing.Len() {
-		rows := agreeing.Group(i)
-		for _, row := range rows {
-			first.Set(int(row), rows[0])
-		}
-	}
-	return &first
+	return c.group(columns).Codes(c.table.Rows)
 }
 
 func (c *checker) setNullsAside(f *Finding) {
@@ -187,24 +174,6 @@ func mixed(g *groups.Groups, v *codes.Vector) *groups.Groups {
 		}
 		return nil
 	})
-}
-
-// minority counts the rows that lack their group's most common code.
-func minority(g *groups.Groups, v *codes.Vector) int {
-	counts, rest := make([]uint32, v.Distinct), len(g.Rows)
-	for i := range g.Len() {
-		most := uint32(0)
-		for _, row := range g.Group(i) {
-			code := v.At(int(row))
-			counts[code]++
-			most = max(most, counts[code])
-		}
-		for _, row := range g.Group(i) {
-			counts[v.At(int(row))] = 0
-		}
-		rest -= int(most)
-	}
-	return rest
 }
 
 // reduce drops columns, the last first, while a rule that holds still does.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 )
 
 // The exit statuses. Scripts depend on them.
@@ -67,3 +68,23 @@ func Status(err error) int {
 	}
 	return Failure
 }
+
+// Must is for calls that fail only on data that this program did not write itself.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Reason returns the error of a file operation without the operation and the
+// path, for a message that names the file as the user knows it.
+func Reason(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
+
+// CannotRead is the error of an input that cannot be opened or read.
+func CannotRead(name string, err error) error { return Inputf("cannot read %s: %w", name, Reason(err)) }

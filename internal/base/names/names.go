@@ -53,6 +53,11 @@ func At(all []string, positions []int) []string {
 	return chosen
 }
 
+// Without returns the names that are not among the others.
+func Without(all, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(others, name) })
+}
+
 // Map returns each name as spell writes it.
 func Map(all []string, spell func(name string) string) []string {
 	spelt := make([]string, len(all))

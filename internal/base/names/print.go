@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // Printable writes as Go escapes (\n, \x1b, \u202e) all that could steer a
@@ -79,3 +81,6 @@ func SQL(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) 
 // SQLStem returns the start of a table's name, for naming things after it.
 // PostgreSQL cuts names at 63 bytes, which must not cut off what follows.
 func SQLStem(table string) string { return strings.ToValidUTF8(table[:min(len(table), 40)], "") }
+
+// Plural returns a number with its noun, as in "1,200 rows".
+func Plural(n int, noun string) string { return english.Plural(n, noun, "") }

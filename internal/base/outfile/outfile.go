@@ -5,7 +5,6 @@ package outfile
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -15,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+
+	"hitucc/internal/base/fault"
 
 	"github.com/google/renameio/v2"
 )
@@ -82,10 +83,7 @@ func cannotWrite(name string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
-	return fmt.Errorf("cannot write %s: %w", name, err)
+	return fmt.Errorf("cannot write %s: %w", name, fault.Reason(err))
 }
 
 // isStream reports whether path must be written in place. The names of open
@@ -112,10 +110,10 @@ func writeStream(path string, write func(io.Writer) error) error {
 }
 
 // pending holds the names of the temporary files that are being written.
-var pending struct {
+var pending = struct {
 	sync.Mutex
 	names map[string]bool
-}
+}{names: map[string]bool{}}
 
 // follow returns the file that path leads to, which need not exist yet.
 func follow(path string) (string, error) {
@@ -151,9 +149,6 @@ func begin(path string) (*renameio.PendingFile, error) {
 		renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
 	if err != nil {
 		return nil, err
-	}
-	if pending.names == nil {
-		pending.names = map[string]bool{}
 	}
 	pending.names[file.Name()] = true
 	return file, nil

@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
 
@@ -24,4 +25,11 @@ func For(workers, items int, do func(worker, item int)) {
 	}
 	work(0)
 	running.Wait()
+}
+
+// Try is For for work that can fail. It returns the error of the first item that has one.
+func Try(workers, items int, do func(worker, item int) error) error {
+	errs := make([]error, items)
+	For(workers, items, func(worker, item int) { errs[item] = do(worker, item) })
+	return cmp.Or(errs...)
 }

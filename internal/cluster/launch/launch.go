@@ -16,7 +16,7 @@ import (
 type World struct {
 	Comm        *collective.Comm
 	Threads     int  // this rank's workers, unless the user says otherwise
-	ReadThreads int  // rank 0's workers while the other ranks wait for it
+	RootThreads int  // rank 0's workers while the other ranks wait for it
 	Launched    bool // by mpirun or srun
 
 	job mpi.Job // nil for a rank that is alone
@@ -36,7 +36,7 @@ func Start() (*World, error) {
 		if share.threads < runtime.GOMAXPROCS(0) {
 			runtime.GOMAXPROCS(share.threads)
 		}
-		return &World{Comm: collective.Solo(), Threads: share.threads, ReadThreads: share.threads, Launched: l.name != ""}, nil
+		return &World{Comm: collective.Solo(), Threads: share.threads, RootThreads: share.threads, Launched: l.name != ""}, nil
 	}
 	if mpi.Library() == "" {
 		return nil, l.refuse(l.lacksMPI())
@@ -58,11 +58,11 @@ func Start() (*World, error) {
 	claims := available.claims()
 	job.NodeSum(claims)
 	share := available.share(place.NodeRanks, claims)
-	w := &World{Comm: collective.New(job.Transport(share.coreRanks)), Threads: share.threads, ReadThreads: share.threads, Launched: true, job: job}
+	w := &World{Comm: collective.New(job.Transport(share.coreRanks)), Threads: share.threads, RootThreads: share.threads, Launched: true, job: job}
 	if place.Rank == 0 {
-		w.ReadThreads = share.alone
+		w.RootThreads = share.alone
 	}
-	runtime.GOMAXPROCS(w.ReadThreads + 1)
+	runtime.GOMAXPROCS(w.RootThreads + 1)
 	return w, nil
 }
 

@@ -137,6 +137,20 @@ func (l *List) Merge(others ...*List) {
 	l.Minimise()
 }
 
+// Fold returns the sets over columns that each stand for twins: old columns that are in the same sets.
+func (l *List) Fold(twins [][]int) *List {
+	folded := New(len(twins))
+	folded.Bits, folded.Pairs = make([]uint64, l.Len()*folded.Words), slices.Clone(l.Pairs)
+	for i := range l.Len() {
+		for column, old := range twins {
+			if Has(l.Set(i), old[0]) {
+				Add(folded.Set(i), column)
+			}
+		}
+	}
+	return folded
+}
+
 // Size returns the number of columns in a set.
 func Size(set []uint64) int {
 	size := 0

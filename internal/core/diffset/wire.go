@@ -3,6 +3,8 @@ package diffset
 import (
 	"encoding/binary"
 	"errors"
+
+	"hitucc/internal/base/fault"
 )
 
 // MarshalBinary returns the column count and the set count as uint32, then the
@@ -55,10 +57,7 @@ func (l *List) UnmarshalBinary(data []byte) error {
 // Decode reads a list that another rank of this program encoded, and so cannot be damaged.
 func Decode(data []byte) *List {
 	list := new(List)
-	if err := list.UnmarshalBinary(data); err != nil {
-		panic(err)
-	}
-	return list
+	return fault.Must(list, list.UnmarshalBinary(data))
 }
 
 // MergeEncoded merges two encoded lists. It is the step of the tree reduction.

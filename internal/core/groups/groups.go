@@ -22,11 +22,16 @@ func All(rows int) *Groups {
 	if rows < 2 {
 		return &Groups{}
 	}
-	all := &Groups{Rows: make([]uint32, rows), Ends: []uint32{uint32(rows)}}
-	for row := range all.Rows {
-		all.Rows[row] = uint32(row)
+	return &Groups{Rows: Range(0, rows), Ends: []uint32{uint32(rows)}}
+}
+
+// Range lists the rows from one up to another, which is left out.
+func Range(from, to int) []uint32 {
+	rows := make([]uint32, to-from)
+	for i := range rows {
+		rows[i] = uint32(from + i)
 	}
-	return all
+	return rows
 }
 
 // Of returns the groups of a combination of columns.
@@ -88,12 +93,12 @@ func (g *Groups) FirstPair() diffset.Pair {
 	return first
 }
 
+// Codes returns one column in which rows agree just where they share a group.
+func (g *Groups) Codes(rows int) *codes.Vector { return new(codes.From(g.Firsts(rows), rows)) }
+
 // Firsts returns for each row the first row that agrees with it.
 func (g *Groups) Firsts(rows int) []uint32 {
-	first := make([]uint32, rows)
-	for row := range first {
-		first[row] = uint32(row)
-	}
+	first := Range(0, rows)
 	for i := range g.Len() {
 		group := g.Group(i)
 		for _, row := range group {

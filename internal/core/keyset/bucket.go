@@ -11,10 +11,11 @@ package keyset
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"unsafe"
+
+	"hitucc/internal/base/fault"
 )
 
 // ErrSpill matches the error of a spill file that cannot be made, written or read.
@@ -174,10 +175,7 @@ func (s *blockStore) close() error {
 
 // failed explains an error of the file, whose name would tell the user nothing.
 func (s *blockStore) failed(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("%w in %s: %w; set TMPDIR to a folder with more room", ErrSpill, s.dir, err)
+	return fmt.Errorf("%w in %s: %w; set TMPDIR to a folder with more room", ErrSpill, s.dir, fault.Reason(err))
 }
 
 // bytesOf views words in the machine's byte order, which suits a file that only this process reads.
@@ -186,6 +184,4 @@ func bytesOf(words []uint64) []byte {
 }
 
 // resized returns a slice of the given length and any content, in the old one's memory if it fits.
-func resized[T any](old []T, length int) []T {
-	return slices.Grow(old[:0], length)[:length]
-}
+func resized[T any](old []T, length int) []T { return slices.Grow(old[:0], length)[:length] }

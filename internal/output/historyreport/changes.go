@@ -8,7 +8,6 @@ import (
 	"math/big"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"hitucc/internal/analysis/history"
 	"hitucc/internal/analysis/history/keydiff"
@@ -47,7 +46,7 @@ func Counts(c *history.Changes) string {
 func WriteChanges(w io.Writer, c *history.Changes) error {
 	v, all := c.Version, names.Map(c.Rows.Table.Names, names.Valid)
 	fmt.Fprintf(w, "version %d: %s deleted, %s appended, %s in all\n%s\n", v.Number,
-		english.Plural(v.Deleted, "row", ""), humanize.Comma(int64(v.Appended)), humanize.Comma(int64(v.Rows)), Counts(c))
+		names.Plural(v.Deleted, "row"), humanize.Comma(int64(v.Appended)), humanize.Comma(int64(v.Rows)), Counts(c))
 	record := func(key ...int) string { return cmp.Or(names.Record(names.At(all, key)), "(the empty key)") }
 	reason := func(key []int) string {
 		switch loss := c.Explain(key); len(loss.Rows) {

@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
@@ -49,7 +47,7 @@ func sqlFormat(s Subject) (format, error) {
 			case len(e.key) == 0:
 				return append(dst, "-- With at most one row left, no key is needed.\n"...)
 			case e.excess > 0:
-				return fmt.Appendf(dst, "-- After removing %s: %s\n", english.Plural(e.excess, "row", ""), names.Printable(string(statement(nil, e))))
+				return fmt.Appendf(dst, "-- After removing %s: %s\n", names.Plural(e.excess, "row"), names.Printable(string(statement(nil, e))))
 			}
 			return append(statement(dst, e), '\n')
 		},

@@ -19,15 +19,8 @@ const (
 	DocumentVersion = 1
 )
 
-// Document is a JSON result. Its members stand in this order, so that it can
-// be written and read without holding the keys.
-type Document struct {
-	Head
-	Keys [][]string `json:"keys"`
-	Tail
-}
-
-// Head is the part of a Document that is known before the search.
+// Head is the part of a JSON result that is known before the search. "keys" and
+// the Tail follow, so that a result can be written and read without holding the keys.
 type Head struct {
 	Format        string `json:"format"`
 	FormatVersion int    `json:"format_version"`
@@ -36,7 +29,7 @@ type Head struct {
 	Rows    int      `json:"rows"`
 }
 
-// Tail is the part of a Document that follows the keys.
+// Tail is the part of a JSON result that follows the keys.
 type Tail struct {
 	// RowsToRemove, with a tolerance, and Ranking, with Request.Top, have an element for each key.
 	RowsToRemove []int     `json:"rows_to_remove,omitempty"`

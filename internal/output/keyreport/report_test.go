@@ -236,3 +236,10 @@ func TestVersion1StaysReadable(t *testing.T) {
 		t.Errorf("got %+v", d)
 	}
 }
+
+// Document is a whole JSON result.
+type Document struct {
+	Head
+	Keys [][]string `json:"keys"`
+	Tail
+}

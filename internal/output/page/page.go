@@ -15,8 +15,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/dustin/go-humanize/english"
-
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/analysis/profile"
 	"hitucc/internal/base/names"
@@ -87,7 +85,7 @@ func write(w io.Writer, v view) error {
 		"text":           names.Printable,
 		"base":           filepath.Base,
 		"number":         profilereport.Number,
-		"counted":        func(n int, noun string) string { return english.Plural(n, noun, "") },
+		"counted":        names.Plural,
 		"percent":        profilereport.Percent,
 		"title":          profilereport.Title,
 		"aboutKeys":      profilereport.AboutKeys,

@@ -3,8 +3,6 @@ package page
 import (
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"hitucc/encode"
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/names"
@@ -50,7 +48,7 @@ func settings(r keys.Request) []setting {
 	add(len(r.Exclude) > 0, "Without the columns", names.Record(r.Exclude))
 	add(len(r.Require) > 0, "Every key must hold", names.Record(r.Require))
 	add(r.Tolerance != "", "Near-keys", "unique once at most "+r.Tolerance+" of the rows are removed")
-	add(r.MaxSize > 0, "Largest key", english.Plural(r.MaxSize, "column", ""))
-	add(r.Limit > 0, "Limit", "the first "+english.Plural(r.Limit, "key", "")+", smallest first")
+	add(r.MaxSize > 0, "Largest key", names.Plural(r.MaxSize, "column"))
+	add(r.Limit > 0, "Limit", "the first "+names.Plural(r.Limit, "key")+", smallest first")
 	return lines
 }

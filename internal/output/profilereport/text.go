@@ -6,8 +6,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/dustin/go-humanize/english"
-
 	"hitucc/internal/analysis/profile"
 	"hitucc/internal/base/names"
 )
@@ -26,7 +24,7 @@ func WriteText(w io.Writer, r *profile.Report) error {
 	if !r.Complete {
 		t.heading("INCOMPLETE: the run was stopped early. What follows is true, but not all.")
 	}
-	t.heading(fmt.Sprintf("%s: %s, %s, %s", Title(r.Subject), english.Plural(r.Rows, "row", ""), english.Plural(len(r.Columns), "column", ""), english.Plural(r.DuplicateRows, "duplicate row", "")))
+	t.heading(fmt.Sprintf("%s: %s, %s, %s", Title(r.Subject), names.Plural(r.Rows, "row"), names.Plural(len(r.Columns), "column"), names.Plural(r.DuplicateRows, "duplicate row")))
 	t.columns(r)
 	t.keys(r)
 	t.surprises(r)
@@ -98,7 +96,7 @@ func (t textWriter) keys(r *profile.Report) {
 	var sizes []string
 	for size, keys := range r.Keys.BySize {
 		if size > 0 && keys > 0 {
-			sizes = append(sizes, Number(keys)+" of "+english.Plural(size, "column", ""))
+			sizes = append(sizes, Number(keys)+" of "+names.Plural(size, "column"))
 		}
 	}
 	if sizes == nil {
@@ -132,7 +130,7 @@ func (t textWriter) dependencies(r *profile.Report) {
 	t.rows("Near dependencies", nil, len(near), func(i int) []string {
 		d := near[i]
 		return []string{names.Record(d.From) + " → " + names.Record([]string{d.To}),
-			fmt.Sprintf("broken by %s (%s)", english.Plural(d.BrokenBy, "row", ""), Percent(d.BrokenBy, r.Rows))}
+			fmt.Sprintf("broken by %s (%s)", names.Plural(d.BrokenBy, "row"), Percent(d.BrokenBy, r.Rows))}
 	})
 	t.rows("Hierarchies", nil, len(r.Hierarchies), func(i int) []string {
 		return []string{strings.Join(r.Hierarchies[i], " → ")}

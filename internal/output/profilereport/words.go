@@ -8,8 +8,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/dustin/go-humanize/english"
-
 	"hitucc/internal/analysis/profile"
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/option"
@@ -37,7 +35,7 @@ func Title(s profile.Subject) string {
 		title = "standard input"
 	}
 	if len(s.Inputs) > 1 {
-		title += " and " + english.Plural(len(s.Inputs)-1, "more file", "")
+		title += " and " + names.Plural(len(s.Inputs)-1, "more file")
 	}
 	return title
 }
@@ -50,25 +48,25 @@ func AboutKeys(k *profile.Keys, s profile.Subject) []string {
 	}
 	var bound string
 	if asked.MaxSize > 0 {
-		bound = " of at most " + english.Plural(asked.MaxSize, "column", "")
+		bound = " of at most " + names.Plural(asked.MaxSize, "column")
 	}
 	var said []string
 	switch d := k.Duplicates; {
 	case d != nil:
 		said = append(said, fmt.Sprintf("There is no key, because the table has %s. For example, %s agree in every column in use.",
-			english.Plural(d.Rows, "duplicate row", ""), d.Example))
-		if d.WholeRows && !asked.DistinctRows {
+			names.Plural(d.Rows, "duplicate row"), d.Example))
+		if d.WholeRows {
 			said = append(said, fmt.Sprintf("With %s the duplicates are left out.", option.DistinctRows))
 		}
 	case !k.Complete:
-		said = append(said, fmt.Sprintf("The search was stopped early, with %s%s proved. There may be more.", english.Plural(k.Count, noun, ""), bound))
+		said = append(said, fmt.Sprintf("The search was stopped early, with %s%s proved. There may be more.", names.Plural(k.Count, noun), bound))
 	case k.LimitReached:
 		said = append(said, fmt.Sprintf("The search ended at its limit, the first %s%s, smallest first. There may be more, and all figures on keys are about these alone; %s moves the bound.",
-			english.Plural(k.Count, noun, ""), bound, option.Limit))
+			names.Plural(k.Count, noun), bound, option.Limit))
 	case len(k.BySize) == 1:
 		said = append(said, "The table has too few rows to need a key.")
 	default:
-		said = append(said, fmt.Sprintf("The table has %s%s.", english.Plural(k.Count, noun, ""), bound))
+		said = append(said, fmt.Sprintf("The table has %s%s.", names.Plural(k.Count, noun), bound))
 	}
 	if len(k.Forbidden) > 0 {
 		said = append(said, "Left out for holding a null: "+names.Brief(k.Forbidden)+".")
@@ -92,11 +90,11 @@ func AboutSearch(s profile.Search) []string {
 	extent := fmt.Sprintf("Among the %d columns left without constants and twins, ", s.Columns)
 	if !s.AllPairs {
 		return []string{extent + fmt.Sprintf("only %s of %s were counted and checked for dependencies, and no larger combination.",
-			Number(pairs), english.Plural(s.Columns*(s.Columns-1)/2, "pair", "")), "A run with a higher " + option.Budget.String() + " goes further."}
+			Number(pairs), names.Plural(s.Columns*(s.Columns-1)/2, "pair")), "A run with a higher " + option.Budget.String() + " goes further."}
 	}
 	extent += fmt.Sprintf("every pair (%s) was counted and checked for dependencies both ways.", Number(pairs))
 	if larger > 0 {
-		extent += fmt.Sprintf(" The search went on to %s of up to %d columns, best first.", english.Plural(larger, "combination", ""), len(s.CountedBySize)+1)
+		extent += fmt.Sprintf(" The search went on to %s of up to %d columns, best first.", names.Plural(larger, "combination"), len(s.CountedBySize)+1)
 	}
 	if s.Exhausted {
 		return []string{extent, "No other combination would add much to one of these."}
@@ -106,11 +104,11 @@ func AboutSearch(s profile.Search) []string {
 
 // AboutSummaries describes the load and the search.
 func AboutSummaries(s *profile.Summaries) []string {
-	load := "the " + english.Plural(s.Queries, "query", "") + " of the load file"
+	load := "the " + names.Plural(s.Queries, "query") + " of the load file"
 	if s.EvenUpTo > 0 {
-		load = fmt.Sprintf("an even load: each GROUP BY of up to %s, %s in all", english.Plural(s.EvenUpTo, "column", ""), Number(s.Queries))
+		load = fmt.Sprintf("an even load: each GROUP BY of up to %s, %s in all", names.Plural(s.EvenUpTo, "column"), Number(s.Queries))
 	}
-	said := []string{fmt.Sprintf("Tables of at most %s, picked in turn for %s.", english.Plural(s.MaxRows, "row", ""), load),
+	said := []string{fmt.Sprintf("Tables of at most %s, picked in turn for %s.", names.Plural(s.MaxRows, "row"), load),
 		"The benefit is the rows saved for the mean query, given the tables before."}
 	if len(s.Tables) == 0 {
 		said[1] = "None was found that would save any rows."

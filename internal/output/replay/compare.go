@@ -7,8 +7,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/dustin/go-humanize/english"
-
 	"hitucc/internal/base/names"
 )
 
@@ -18,7 +16,7 @@ const shownKeys = 20
 // inputDifferences returns a line for each way in which the inputs differ.
 func inputDifferences(then, now *result) (lines []string) {
 	if len(then.Inputs) != len(now.Inputs) {
-		lines = append(lines, fmt.Sprintf("input differs: %s then, %d now", english.Plural(len(then.Inputs), "file", ""), len(now.Inputs)))
+		lines = append(lines, fmt.Sprintf("input differs: %s then, %d now", names.Plural(len(then.Inputs), "file"), len(now.Inputs)))
 	}
 	for i := range min(len(then.Inputs), len(now.Inputs)) {
 		a, b := then.Inputs[i], now.Inputs[i]
@@ -32,7 +30,7 @@ func inputDifferences(then, now *result) (lines []string) {
 		lines = append(lines, fmt.Sprintf("input differs: %s; %s was %s, and is %s", names.Printable(b.Path), what, names.Printable(a.SHA256), b.SHA256))
 	}
 	if then.Rows != now.Rows {
-		lines = append(lines, fmt.Sprintf("input differs: %s then, %d now", english.Plural(then.Rows, "row", ""), now.Rows))
+		lines = append(lines, fmt.Sprintf("input differs: %s then, %d now", names.Plural(then.Rows, "row"), now.Rows))
 	}
 	if !slices.Equal(then.Columns, now.Columns) {
 		lines = append(lines, fmt.Sprintf("input differs: the columns were %s, and are %s", names.Brief(then.Columns), names.Brief(now.Columns)))
@@ -82,7 +80,7 @@ func figureDifferences(then, now *result, sameExcess bool) (lines []string) {
 		lines = append(lines, "keys differ: they are the same, but ranked for other reasons")
 	}
 	if then.DuplicateRows != now.DuplicateRows {
-		lines = append(lines, fmt.Sprintf("keys differ: %s then, %d now", english.Plural(then.DuplicateRows, "duplicate row", ""), now.DuplicateRows))
+		lines = append(lines, fmt.Sprintf("keys differ: %s then, %d now", names.Plural(then.DuplicateRows, "duplicate row"), now.DuplicateRows))
 	}
 	return lines
 }

@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -35,7 +34,7 @@ type Recorded struct {
 func (r *Recorded) Open(path string, stdin io.Reader) error {
 	r.path = path
 	if err := r.open(stdin); err != nil {
-		return fault.Inputf("cannot read %s: %w", path, cmp.Or(errors.Unwrap(err), err))
+		return fault.CannotRead(path, err)
 	}
 	recorded, err := readResult(withoutKeys(r.text), path, newVocabulary())
 	if err != nil {

@@ -102,5 +102,5 @@ func (p *printer) rows(s sample) string {
 	return fmt.Sprintf("%s, %s %s", count(s.Rows, "row"), english.PluralWord(s.Rows, "line", ""), names.Printable(strings.Join(parts, ", ")))
 }
 
-// count is english.Plural without thousands separators, as this output was released.
+// count is names.Plural without thousands separators, as this output was released.
 func count(n int, noun string) string { return strconv.Itoa(n) + " " + english.PluralWord(n, noun, "") }

@@ -6,10 +6,9 @@ import (
 	"io"
 	"regexp"
 
-	"github.com/dustin/go-humanize/english"
-
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
 	"hitucc/internal/base/option"
 )
 
@@ -177,7 +176,7 @@ func (h *head) readSamples(dialects []*dialect, o Options) ([]*sample, error) {
 		case samples[0].blanks == sampleBlanks || size > max(dialects[0].maxRowBytes, mostSample):
 			return nil, fault.Inputf("%s has no whole row near its start; pass over blank lines with %s", h.name, option.SkipRows)
 		case blank && h.ended && o.SkipRows > 0:
-			return nil, fault.Inputf("%s is empty after the %s that %s drops; give a smaller number", h.name, english.Plural(o.SkipRows, "line", ""), option.SkipRows)
+			return nil, fault.Inputf("%s is empty after the %s that %s drops; give a smaller number", h.name, names.Plural(o.SkipRows, "line"), option.SkipRows)
 		case blank && h.ended:
 			return nil, fault.Inputf("%s is empty; a table needs at least one line of text", h.name)
 		}

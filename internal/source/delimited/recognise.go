@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
 	"hitucc/internal/base/option"
 )
 
@@ -124,5 +123,5 @@ func refuseTitle(name string, chosen *sample, samples []*sample) error {
 		otherwise = "give every row as many fields as the header"
 	}
 	return fault.Inputf("%s: line %d has %s separated by %q, but line %d has %d; if a title stands above the header, "+
-		"pass over it with %s %d; or, %s", name, table.line, english.Plural(table.fields, "field", ""), best.delimiter, top.line, top.fields, option.SkipRows, table.line-1, otherwise)
+		"pass over it with %s %d; or, %s", name, table.line, names.Plural(table.fields, "field"), best.delimiter, top.line, top.fields, option.SkipRows, table.line-1, otherwise)
 }

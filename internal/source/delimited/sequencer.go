@@ -3,10 +3,9 @@ package delimited
 import (
 	"fmt"
 
-	"github.com/dustin/go-humanize/english"
-
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
 	"hitucc/internal/base/option"
 )
 
@@ -141,18 +140,18 @@ func (s *sequencer) rejectTrailing() error {
 		remedy = fmt.Sprintf("check %s, pass over a title with %s, %s", option.Delimiter, option.SkipRows, remedy)
 	}
 	return fault.Inputf("%s: line %d has %s, but %s has %d; %s, or drop such rows with %s",
-		s.name, bad.line, english.Plural(bad.fields, "field", ""), model, s.scanner.columns, remedy, option.SkipBadRows)
+		s.name, bad.line, names.Plural(bad.fields, "field"), model, s.scanner.columns, remedy, option.SkipBadRows)
 }
 
 // finish returns the rows to keep and their origins, and tells info of the others.
 func (s *sequencer) finish(info *Info) (rows int, origins encode.Origins) {
 	if s.dropped.count > 0 {
 		info.Notices = append(info.Notices, fmt.Sprintf("%s: dropped %s with the wrong number of fields, the first on line %d",
-			s.name, english.Plural(s.dropped.count, "row", ""), s.dropped.first.line))
+			s.name, names.Plural(s.dropped.count, "row"), s.dropped.first.line))
 	}
 	if empty := s.rows - s.filledRows + s.trailing.count; empty > 0 {
 		info.Notices = append(info.Notices, fmt.Sprintf("%s: dropped %s at the end; %s keeps such rows",
-			s.name, english.Plural(empty, "empty row", ""), option.KeepEmptyRows))
+			s.name, names.Plural(empty, "empty row"), option.KeepEmptyRows))
 	}
 	runs := s.origins.Runs
 	for len(runs) > 0 && runs[len(runs)-1].Row >= s.filledRows {

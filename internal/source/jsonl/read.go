@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/dustin/go-humanize/english"
-
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
@@ -69,7 +67,7 @@ func (r *Reader) Read(text io.Reader, name string, o Options) error {
 		}
 	}
 	if bad > 0 {
-		r.notices = append(r.notices, fmt.Sprintf("%s: dropped %s, the first on line %d", name, english.Plural(bad, "bad line", ""), firstBad))
+		r.notices = append(r.notices, fmt.Sprintf("%s: dropped %s, the first on line %d", name, names.Plural(bad, "bad line"), firstBad))
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return fault.Inputf("%s, line %d: the line is longer than the limit of %d MiB; JSON Lines has one object a line", name, line+1, MaxLine>>20)

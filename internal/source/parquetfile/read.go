@@ -4,7 +4,6 @@
 package parquetfile
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,22 +51,18 @@ func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (
 		o.Progress()
 		return ctx.Err()
 	}
-	failures := make([]error, len(table.Columns))
-	parallel.For(o.Threads, len(table.Columns), func(_, i int) {
+	return table, parallel.Try(o.Threads, len(table.Columns), func(_, i int) error {
 		position := table.Columns[i].Position
 		err := catchPanic(func() (err error) {
 			table.Columns[i], err = readColumn(file, fields[position], position, tick)
 			return err
 		})
 		if err != nil {
-			failures[i] = fault.Inputf("%s: cannot read column %s (%s); export the file again, or leave the column out with %s",
+			return fault.Inputf("%s: cannot read column %s (%s); export the file again, or leave the column out with %s",
 				name, names.Quote(table.Names[position]), names.Printable(err.Error()), option.Exclude)
 		}
+		return nil
 	})
-	if err := cmp.Or(failures...); err != nil {
-		return nil, err
-	}
-	return table, nil
 }
 
 // catchPanic turns a panic into an error, since the library panics on some damaged files.

@@ -51,7 +51,7 @@ func (f *File) storedColumns(versions []Version, sel Selection) ([]encode.Column
 		}
 	}
 	workers := make([]scratch, max(1, sel.Threads))
-	return columns, each(sel.Threads, len(columns), func(worker, i int) (err error) {
+	return columns, parallel.Try(sel.Threads, len(columns), func(worker, i int) (err error) {
 		c, packed := &columns[i], make(packedValues, len(segments))
 		for j := range segments {
 			p := &segments[j].parts[c.Position]
@@ -86,7 +86,7 @@ func (f *File) decodeCodes(columns []encode.Column, segments []segment, whole to
 		decoded[i].Codes = codes.New(whole.stored, whole.distinct(decoded[i].Position))
 	})
 	workers := make([]scratch, max(1, threads))
-	err = each(threads, len(decoded)*len(segments), func(worker, item int) error {
+	err = parallel.Try(threads, len(decoded)*len(segments), func(worker, item int) error {
 		c, s := decoded[item%len(decoded)], &segments[item/len(decoded)]
 		p := &s.parts[c.Position]
 		content, err := workers[worker].read(f.source, &p.codes)
@@ -117,7 +117,7 @@ func (f *File) findTwins(columns []encode.Column, segments []segment, threads in
 		twinOf[i] = first[string(listed)]
 	}
 	workers := make([][2]scratch, max(1, threads))
-	return twinOf, each(threads, len(columns), func(worker, i int) error {
+	return twinOf, parallel.Try(threads, len(columns), func(worker, i int) error {
 		for j := 0; j < len(segments) && twinOf[i] != i; j++ {
 			own, err := workers[worker][0].fetch(f.source, &segments[j].parts[columns[i].Position].codes)
 			other, otherErr := workers[worker][1].fetch(f.source, &segments[j].parts[columns[twinOf[i]].Position].codes)
@@ -130,15 +130,4 @@ func (f *File) findTwins(columns []encode.Column, segments []segment, threads in
 		}
 		return nil
 	})
-}
-
-// each is parallel.For for work that can fail. A worker does nothing after its first error.
-func each(workers, items int, do func(worker, item int) error) error {
-	errs := make([]error, max(1, workers))
-	parallel.For(workers, items, func(worker, item int) {
-		if errs[worker] == nil {
-			errs[worker] = do(worker, item)
-		}
-	})
-	return cmp.Or(errs...)
 }

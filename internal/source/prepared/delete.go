@@ -8,6 +8,7 @@ import (
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/parallel"
+	"hitucc/internal/core/groups"
 )
 
 // delete finds the oldest live row that equals each row of a table.
@@ -26,7 +27,7 @@ func (d *Draft) delete(f *File, t *encode.Table, threads int) error {
 	}
 	columns := encode.Concat(stored, t).Apply(f.Rules.Text, threads).Columns
 	waiting := make(map[uint64][]uint32, t.Rows)
-	for row, hash := range hashRows(columns, numbers(stored.Rows, t.Rows), threads) {
+	for row, hash := range hashRows(columns, groups.Range(stored.Rows, stored.Rows+t.Rows), threads) {
 		waiting[hash] = append(waiting[hash], uint32(stored.Rows+row))
 	}
 	var gone []uint32
@@ -71,13 +72,4 @@ func hashRows(columns []encode.Column, rows []uint32, threads int) []uint64 {
 		}
 	})
 	return hashes
-}
-
-// numbers returns n numbers from first on.
-func numbers(first, n int) []uint32 {
-	list := make([]uint32, n)
-	for i := range list {
-		list[i] = uint32(first + i)
-	}
-	return list
 }

@@ -118,11 +118,8 @@ func (f *File) arrange(t *encode.Table) (*encode.Table, error) {
 }
 
 func (f *File) otherColumns(t *encode.Table) error {
-	without := func(all, others []string) []string {
-		return slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(others, name) })
-	}
 	var how string
-	missing, extra := without(f.Names, t.Names), without(t.Names, f.Names)
+	missing, extra := names.Without(f.Names, t.Names), names.Without(t.Names, f.Names)
 	switch {
 	case len(missing) > 0 && len(extra) > 0:
 		how = "lacks " + names.Brief(missing) + " and has " + names.Brief(extra)

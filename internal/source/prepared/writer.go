@@ -58,7 +58,7 @@ func Lock(path string) (*os.File, error) {
 	name := names.Printable(path)
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
-		return nil, fault.Inputf("cannot write to %s: %w", name, errors.Unwrap(err))
+		return nil, fault.Inputf("cannot write to %s: %w", name, fault.Reason(err))
 	}
 	err = unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB)
 	if err == nil && stillAt(file, path) {

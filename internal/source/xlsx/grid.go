@@ -3,10 +3,9 @@ package xlsx
 import (
 	"fmt"
 
-	"github.com/dustin/go-humanize/english"
-
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
 	"hitucc/internal/base/option"
 )
 
@@ -111,7 +110,7 @@ func (g *grid) table(file string, lastRow int) (table *encode.Table, notices []s
 		table.Columns = append(table.Columns, builder.Column())
 	}
 	if empty := table.Rows - len(g.filled); empty > 0 && len(g.builders) > 1 && !g.KeepEmptyRows {
-		notices = append(notices, fmt.Sprintf("%s: dropped %s inside the table; %s keeps such rows", g.place, english.Plural(empty, "empty row", ""), option.KeepEmptyRows))
+		notices = append(notices, fmt.Sprintf("%s: dropped %s inside the table; %s keeps such rows", g.place, names.Plural(empty, "empty row"), option.KeepEmptyRows))
 		table = table.Take(g.filled, 1)
 	}
 	return table, notices, nil

@@ -1,3 +1,5 @@
+// Package killtest tests that a run survives the loss of a rank at any moment,
+// under real mpirun.
 package killtest
 
 import (

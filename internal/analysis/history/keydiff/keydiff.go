@@ -48,7 +48,7 @@ func Compare(ctx context.Context, before, after *diffset.List, o keyset.StoreOpt
 		Lost:   Keys{keyset.NewTally(shape), keyset.NewStore(shape, o)},
 		Gained: Keys{keyset.NewTally(shape), keyset.NewStore(shape, o)},
 	}
-	before, after = fold(shape, before), fold(shape, after)
+	before, after = before.Fold(shape.Twins), after.Fold(shape.Twins)
 	threads := max(1, o.Threads)
 	err := cmp.Or(
 		findChanges(ctx, shape, before, after, d.Lost, d.Gained, threads),
@@ -63,42 +63,21 @@ func Compare(ctx context.Context, before, after *diffset.List, o keyset.StoreOpt
 // foldColumns joins the columns that are in the same sets, and drops those that are in none.
 func foldColumns(before, after *diffset.List) *keyset.Shape {
 	shape := &keyset.Shape{Columns: before.Columns}
-	classes := map[string]int{}
+	classes, a, b := map[string]int{}, newIndex(before), newIndex(after)
 	for column := range shape.Columns {
-		membership, used := make([]byte, 0, before.Len()+after.Len()), false
-		for _, list := range []*diffset.List{before, after} {
-			for i := range list.Len() {
-				bit := byte(list.Set(i)[column>>6] >> (column & 63) & 1)
-				membership, used = append(membership, bit), used || bit == 1
-			}
-		}
-		if !used {
+		inSets := slices.Concat(a.hitBy(column), b.hitBy(column))
+		if diffset.Size(inSets) == 0 {
 			continue
 		}
-		class, seen := classes[string(membership)]
+		membership := string(collective.AppendWords(nil, inSets...))
+		class, seen := classes[membership]
 		if !seen {
-			class, classes[string(membership)] = len(shape.Twins), len(shape.Twins)
+			class, classes[membership] = len(shape.Twins), len(shape.Twins)
 			shape.Twins = append(shape.Twins, nil)
 		}
 		shape.Twins[class] = append(shape.Twins[class], column)
 	}
 	return shape
-}
-
-// fold returns the sets over the shape's folded columns.
-func fold(shape *keyset.Shape, sets *diffset.List) *diffset.List {
-	folded := diffset.New(len(shape.Twins))
-	set := make([]uint64, folded.Words)
-	for i := range sets.Len() {
-		clear(set)
-		for column, twins := range shape.Twins {
-			if diffset.Has(sets.Set(i), twins[0]) {
-				diffset.Add(set, column)
-			}
-		}
-		folded.Append(set, sets.Pairs[i])
-	}
-	return folded
 }
 
 // findChanges adds to broken the keys of from that miss a set of to, and to grown
@@ -114,9 +93,8 @@ func findChanges(ctx context.Context, shape *keyset.Shape, from, to *diffset.Lis
 	}
 	// Growing is most of the work, so all workers share each chunk of broken keys.
 	var oneChunk sync.Mutex
-	phase2.NewTeam(collective.Solo(), sets.Columns).Run(phase2.Round{
+	phase2.RunAlone(phase2.Round{
 		Sets: sets, Tasks: []phase2.Task{task}, Pause: func() bool { return ctx.Err() != nil },
-		Workers: slices.Repeat([]phase2.Worker{{Count: func([]uint64) int64 { return 0 }}}, threads),
 		Collect: func(chunk []uint64) {
 			oneChunk.Lock()
 			defer oneChunk.Unlock()
@@ -124,7 +102,7 @@ func findChanges(ctx context.Context, shape *keyset.Shape, from, to *diffset.Lis
 				workers[i].addBroken(ctx, chunk[key*sets.Words:][:sets.Words])
 			})
 		},
-	})
+	}, threads)
 	var err error
 	for _, w := range workers {
 		err = cmp.Or(err, w.broken.finish(), w.grown.finish())

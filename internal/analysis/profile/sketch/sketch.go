@@ -19,6 +19,7 @@ import (
 
 	"hitucc/collective"
 	"hitucc/encode"
+	"hitucc/internal/base/fault"
 	"hitucc/internal/base/parallel"
 	"hitucc/internal/core/codes"
 )
@@ -37,9 +38,6 @@ type Counter struct {
 	threads int
 }
 
-// order is what rank 0 asks of the others. No combinations means the end.
-type order struct{ Combinations [][]int }
-
 // NewCounter deals the rows of the columns to the ranks.
 func NewCounter(c *collective.Comm, columns []codes.Vector, threads int) *Counter {
 	if c.Size() > 1 {
@@ -57,25 +55,25 @@ func (k *Counter) Estimate(combinations [][]int) []int {
 	if len(combinations) == 0 {
 		return nil
 	}
-	collective.BroadcastValue(k.comm, order{combinations})
+	collective.BroadcastValue(k.comm, combinations)
 	sketches := split(k.comm.Reduce(fill(k.own, combinations, k.threads), merge))
 	counts := make([]int, len(sketches))
 	parallel.For(k.threads, len(sketches), func(_, i int) { counts[i] = int(decode(sketches[i]).Estimate()) })
 	return counts
 }
 
-// Close lets the other ranks return from Serve.
-func (k *Counter) Close() { collective.BroadcastValue(k.comm, order{}) }
+// Close lets the other ranks return from Serve, by asking for no combination.
+func (k *Counter) Close() { collective.BroadcastValue(k.comm, [][]int{}) }
 
 // Serve is the part of every rank but 0.
 func Serve(c *collective.Comm, threads int) {
-	own := must(encode.Unpack(c.Scatter(nil)))
+	own := fault.Must(encode.Unpack(c.Scatter(nil)))
 	for {
-		o := collective.BroadcastValue(c, order{})
-		if len(o.Combinations) == 0 {
+		combinations := collective.BroadcastValue(c, [][]int{})
+		if len(combinations) == 0 {
 			return
 		}
-		c.Reduce(fill(own, o.Combinations, threads), merge)
+		c.Reduce(fill(own, combinations, threads), merge)
 	}
 }
 
@@ -95,7 +93,7 @@ func fill(columns []codes.Vector, combinations [][]int, threads int) []byte {
 	data := make([]byte, len(combinations)*encodedSize)
 	sketches := split(data)
 	parallel.For(threads, len(combinations), func(_, i int) {
-		copy(sketches[i], must(of(columns, combinations[i]).MarshalBinary()))
+		copy(sketches[i], fault.Must(of(columns, combinations[i]).MarshalBinary()))
 	})
 	return data
 }
@@ -105,33 +103,20 @@ func merge(a, b []byte) []byte {
 	others := split(b)
 	for i, data := range split(a) {
 		s := decode(data)
-		if err := s.Merge(decode(others[i])); err != nil {
-			panic(err)
-		}
-		merged = must(s.AppendBinary(merged))
+		s = fault.Must(s, s.Merge(decode(others[i])))
+		merged = fault.Must(s.AppendBinary(merged))
 	}
 	return merged
 }
 
 // encodedSize is the same for all dense sketches of one precision.
-var encodedSize = len(must(empty().MarshalBinary()))
+var encodedSize = len(fault.Must(empty().MarshalBinary()))
 
-func empty() *hyperloglog.Sketch { return must(hyperloglog.NewSketch(precision, false)) }
+func empty() *hyperloglog.Sketch { return fault.Must(hyperloglog.NewSketch(precision, false)) }
 
 func split(data []byte) [][]byte { return slices.Collect(slices.Chunk(data, encodedSize)) }
 
 func decode(data []byte) *hyperloglog.Sketch {
 	s := new(hyperloglog.Sketch)
-	if err := s.UnmarshalBinary(data); err != nil {
-		panic(err)
-	}
-	return s
-}
-
-// must is for calls that fail only on data that this package did not write.
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
+	return fault.Must(s, s.UnmarshalBinary(data))
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hitucc/collective"
+	"hitucc/internal/base/fault"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/groups"
 	"hitucc/internal/source"
@@ -116,7 +117,7 @@ func TestErrorOnRealTables(t *testing.T) {
 		t.Skip("the real tables are too slow for -short")
 	}
 	pattern := filepath.Join(mpitest.Root(t), "..", "shared", "tables", "*.csv.zst")
-	paths := must(filepath.Glob(pattern))
+	paths := fault.Must(filepath.Glob(pattern))
 	if len(paths) == 0 {
 		t.Skip("the real tables are missing: no file matches", pattern)
 	}
@@ -148,7 +149,7 @@ func TestSievingLeavesTheSameSketch(t *testing.T) {
 			}
 			plain.InsertHash(mix(sum))
 		}
-		if !slices.Equal(must(of(columns, []int{0, 1, 2}).MarshalBinary()), must(plain.MarshalBinary())) {
+		if !slices.Equal(fault.Must(of(columns, []int{0, 1, 2}).MarshalBinary()), fault.Must(plain.MarshalBinary())) {
 			t.Errorf("%d rows: the sketches differ", rows)
 		}
 	}

@@ -58,7 +58,7 @@ func window(w *launch.World) error {
 }
 
 func threads(w *launch.World) error {
-	report(w.Comm, "threads %d, reading %d, scheduled %d", w.Threads, w.ReadThreads, runtime.GOMAXPROCS(0))
+	report(w.Comm, "threads %d, reading %d, scheduled %d", w.Threads, w.RootThreads, runtime.GOMAXPROCS(0))
 	return nil
 }
 
