@@ -42,10 +42,14 @@ func newPool(r *Round, tasks []Task) *pool {
 	return p
 }
 
+// startWorkers hands out the first tasks in order. So each round's root goes to
+// the same worker, whose checker still has the row groups of the round before.
 func (p *pool) startWorkers() {
 	for _, worker := range p.round.Workers {
+		var first Task
+		p.update(func() { first = p.take() })
 		go func() {
-			cputime.Work(func() { p.work(worker) })
+			cputime.Work(func() { p.work(worker, first) })
 			p.update(func() { p.exited++ })
 			p.signal()
 		}()
@@ -71,7 +75,7 @@ func (p *pool) runAlone() {
 	}
 }
 
-func (p *pool) work(worker Worker) {
+func (p *pool) work(worker Worker, task Task) {
 	var counted int64
 	out := &keyBuffer{checker: worker.Checker, deliver: func(chunk []uint64) {
 		count := worker.Count(chunk)
@@ -87,7 +91,10 @@ func (p *pool) work(worker Worker) {
 	}
 	own := newDeque(p.round, out)
 	var open []Task
-	for task := p.await(); task != nil; task = p.await() {
+	if task == nil {
+		task = p.await()
+	}
+	for ; task != nil; task = p.await() {
 		own.start(task)
 		nodes := 1
 		for visited := 1; visited > 0 && !p.stopped.Load(); {
@@ -155,10 +162,16 @@ func (p *pool) await() (task Task) {
 			p.offered.Wait()
 		}
 		p.waiting--
-		if !p.stopped.Load() {
-			task, p.tasks = p.tasks[0], p.tasks[1:]
-		}
+		task = p.take()
 	})
+	return task
+}
+
+// take returns the oldest task, or nil if there is none or the pool is stopped. The caller holds the lock.
+func (p *pool) take() (task Task) {
+	if len(p.tasks) > 0 && !p.stopped.Load() {
+		task, p.tasks = p.tasks[0], p.tasks[1:]
+	}
 	return task
 }
 
