@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +17,7 @@ import (
 	"hitucc/internal/base/names"
 	"hitucc/internal/source"
 	"hitucc/internal/testing/brute"
+	"hitucc/internal/testing/mpitest"
 	"hitucc/rank"
 )
 
@@ -168,9 +170,9 @@ func TestRealTables(t *testing.T) {
 			})
 		},
 	} {
-		path := "../../../../shared/tables/" + name + ".csv.zst"
+		path := filepath.Join(mpitest.Root(t), "../shared/tables", name+".csv.zst")
 		if _, err := os.Stat(path); err != nil || testing.Short() {
-			t.Skip("needs the real tables")
+			t.Skip("needs", path, "and a run that is not short")
 		}
 		// The second reading takes no value as null, so that nulls alone cannot decide.
 		for _, nulls := range [][]string{nil, {"no such value"}} {

@@ -1,15 +1,15 @@
 package diffset
 
-// sheafSets is how many sets a finder tests at once.
-const sheafSets = 256
+// blockSets is how many sets a finder tests at once.
+const blockSets = 256
 
 // finder does what Covers does, several times faster for a long list that only
-// grows. It keeps each sheaf of sets as one bitmap a column, of the sets that
+// grows. It keeps each block of sets as one bitmap a column, of the sets that
 // hold it. ORing the bitmaps of the columns that a set lacks marks all that are
-// not its subsets, and a few columns mostly mark the whole sheaf.
+// not its subsets, and a few columns mostly mark the whole block.
 type finder struct {
-	bitmaps [][sheafSets / 64]uint64 // for each sheaf, for each column
-	rest    List                     // the sets after the last whole sheaf
+	bitmaps [][blockSets / 64]uint64 // for each block, for each column
+	rest    List                     // the sets after the last whole block
 	indexed int
 	outside []uint64
 	lacking []int
@@ -18,10 +18,10 @@ type finder struct {
 // extend makes the finder search all of a list, whose earlier sets are unchanged.
 func (f *finder) extend(l *List) {
 	var columns []int
-	for ; f.indexed+sheafSets <= l.Len(); f.indexed += sheafSets {
+	for ; f.indexed+blockSets <= l.Len(); f.indexed += blockSets {
 		first := len(f.bitmaps)
-		f.bitmaps = append(f.bitmaps, make([][sheafSets / 64]uint64, l.Columns)...)
-		for i := range sheafSets {
+		f.bitmaps = append(f.bitmaps, make([][blockSets / 64]uint64, l.Columns)...)
+		for i := range blockSets {
 			columns = AppendColumns(columns[:0], l.Set(f.indexed+i))
 			for _, c := range columns {
 				Add(f.bitmaps[first+c][:], i)
@@ -41,13 +41,13 @@ func (f *finder) covers(set []uint64) bool {
 		f.outside = append(f.outside, ^word&(1<<min(64, columns-64*i)-1))
 	}
 	f.lacking = AppendColumns(f.lacking[:0], f.outside)
-sheaves:
-	for sheaf := f.bitmaps; len(sheaf) > 0; sheaf = sheaf[columns:] {
+blocks:
+	for block := f.bitmaps; len(block) > 0; block = block[columns:] {
 		var w0, w1, w2, w3 uint64
 		for _, c := range f.lacking {
-			b := &sheaf[c]
+			b := &block[c]
 			if w0, w1, w2, w3 = w0|b[0], w1|b[1], w2|b[2], w3|b[3]; w0&w1&w2&w3 == ^uint64(0) {
-				continue sheaves
+				continue blocks
 			}
 		}
 		return true

@@ -26,7 +26,7 @@ func TestMinimiseOfLongListsAgreesWithInsert(t *testing.T) {
 		byRow := func(a, b Pair) int { return int(a[0]) - int(b[0]) }
 		slices.SortFunc(all.Pairs, byRow)
 		slices.SortFunc(want.Pairs, byRow)
-		if !slices.Equal(all.Pairs, want.Pairs) || want.Len() < 2*sheafSets {
+		if !slices.Equal(all.Pairs, want.Pairs) || want.Len() < 2*blockSets {
 			t.Errorf("%d columns: Minimise kept %d sets and Insert %d", columns, all.Len(), want.Len())
 		}
 	}
