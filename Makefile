@@ -51,6 +51,7 @@ endif
 	$(if $(NP),$(allow-mpirun) $(MPIRUN) -np $(NP)) ./hitucc $(ARGS) "$$HITUCC_TABLE"
 
 # The race detector runs on every package, but for those whose tests only start other programs.
+# Its pause at each exit would cost the command-line tests minutes.
 raced = $(shell $(GO) list ./... | grep -vE '^hitucc/(bench|internal/testing/.*|internal/output/page)$$')
 
 # The tests take the same MPI. Their results are never cached, as Go cannot see
@@ -62,7 +63,7 @@ endif
 
 test: need-mpi
 	$(GO) test -count 1 -timeout 20m ./...
-	$(GO) test -count 1 -timeout 20m -race -short $(raced)
+	GORACE=atexit_sleep_ms=0 $(GO) test -count 1 -timeout 20m -race -short $(raced)
 
 # Needs root, and the packages that .ci/run installs.
 test-cluster: need-mpi

@@ -76,9 +76,7 @@ func run(c *collective.Comm, s *batchSource, known *diffset.List, threads []int,
 		sets = known
 	}
 	cputime.Work(func() { sets.Merge(workers.close()...) })
-	if c.Size() > 1 {
-		sets = diffset.Decode(c.Broadcast(c.Reduce(sets.Encode(), diffset.MergeEncoded)))
-	}
+	sets = collective.BroadcastValue(c, collective.ReduceValue(c, sets, func(a, b *diffset.List) *diffset.List { a.Merge(b); return a }))
 	if finished := collective.ReduceValue(c, &workers.finished, (*bitset.BitSet).Union); c.Rank() == 0 {
 		t.Finished = t.Finished.Union(finished)
 	}

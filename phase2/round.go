@@ -127,7 +127,7 @@ func (r Result) merge(other Result) Result {
 }
 
 // tasksPerRank is how many tasks each rank starts with when there are no checks.
-// With checks each task first has to refine its row groups, so one must do.
+// With checks each task first has to refine its row groups, so each rank gets only one.
 const tasksPerRank = 48
 
 // distribute gives every rank some of rank 0's tasks, so that none starts by stealing.

@@ -66,7 +66,7 @@ func TestResumingOnOtherRanksGivesTheSameKeys(t *testing.T) {
 		for attempt := 0; ; attempt++ {
 			s := randomSetting(r)
 			if attempt < 3 { // one worker stops at the same places each time
-				s.ranks, s.job.Tuning.Threads, s.job.Tuning.Search = 1, 1, engine.MMCS
+				s.ranks, s.job.Tuning.Threads, s.job.Tuning.Algorithm = 1, 1, engine.MMCS
 			}
 			s.job.Tuning.Strategy, s.job.Request.Limit, s.job.Request.Tolerance, s.job.Tuning.Batches = strategy, asked.Limit, asked.Tolerance, 6
 			o := s.stopAfter(t, 2+r.IntN(4+8*attempt), dir, table)

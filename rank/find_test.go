@@ -83,7 +83,7 @@ func TestWidthsAroundWordBoundaries(t *testing.T) {
 		table, want := tableOf(rows, columns), brute.Keys(rows, columns, brute.Options{MaxSize: 2})
 		for range seeds(4) {
 			s := randomSetting(r)
-			s.job.Request.MaxSize, s.job.Tuning.Search = 2, engine.MMCS
+			s.job.Request.MaxSize, s.job.Tuning.Algorithm = 2, engine.MMCS
 			o := s.find(t, table, encode.Choice{})
 			if got := keysOf(t, o); len(want) == 0 || len(o.Folded.Columns) != columns || !sameKeys(got, want) {
 				t.Fatalf("%d columns, %v: got %d keys, want %d", columns, s, len(got), len(want))
@@ -114,7 +114,7 @@ func TestOneKeyOfAllColumns(t *testing.T) {
 var overlapping = [][]string{{"x", "x", "x"}, {"y", "y", "x"}, {"y", "x", "y"}, {"x", "y", "y"}}
 
 func TestOracleTriesEachChoiceOfCriticalSets(t *testing.T) {
-	s := setting{ranks: 1, job: keys.Job{Tuning: engine.Tuning{Strategy: engine.StrategyPairs, Search: engine.Oracle}}}
+	s := setting{ranks: 1, job: keys.Job{Tuning: engine.Tuning{Strategy: engine.StrategyPairs, Algorithm: engine.Oracle}}}
 	if got := keysOf(t, s.find(t, tableOf(overlapping, 3), encode.Choice{})); !sameKeys(got, [][]int{{0, 1}, {0, 2}, {1, 2}}) {
 		t.Errorf("got %v", got)
 	}

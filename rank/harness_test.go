@@ -27,7 +27,7 @@ type setting struct {
 }
 
 func (s setting) String() string {
-	return fmt.Sprintf("%d ranks %+v, %s, %s, %d threads, %d batches", s.ranks, s.local, s.job.Tuning.Strategy, s.job.Tuning.Search, s.job.Tuning.Threads, s.job.Tuning.Batches)
+	return fmt.Sprintf("%d ranks %+v, %s, %s, %d threads, %d batches", s.ranks, s.local, s.job.Tuning.Strategy, s.job.Tuning.Algorithm, s.job.Tuning.Threads, s.job.Tuning.Batches)
 }
 
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
@@ -39,7 +39,7 @@ func randomSetting(r *rand.Rand) setting {
 			Seed: r.Uint64(), MaxDelay: pick(r, 0, 200*time.Microsecond), NoWindow: r.IntN(4) == 0, RanksPerNode: r.IntN(3),
 		},
 		job: keys.Job{Tuning: engine.Tuning{
-			Strategy: pick(r, engine.StrategyAuto, engine.StrategyPairs, engine.StrategySample), Search: pick(r, engine.MMCS, engine.MMCS, engine.Oracle),
+			Strategy: pick(r, engine.StrategyAuto, engine.StrategyPairs, engine.StrategySample), Algorithm: pick(r, engine.MMCS, engine.MMCS, engine.Oracle),
 			Threads: 1 + r.IntN(3), Batches: pick(r, 0, 1, 3, 9),
 		}},
 	}

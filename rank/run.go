@@ -57,7 +57,8 @@ var ErrInput = fault.ErrInput
 // Run finds the keys as one rank, in this process and without MPI.
 //
 // If the context ends while the table is read, the error matches the context's.
-// If it ends later there is no error, and the result is not Complete.
+// If it ends later there is no error, and the result is not Complete. An error may
+// advise an option that only the command has: SkipRows is its flag skip-rows.
 func Run(ctx context.Context, o Options) (Result, error) {
 	j := keys.Job{
 		Source: source.Files{Paths: o.Tables},

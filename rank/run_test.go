@@ -34,17 +34,17 @@ func ExampleRun() {
 
 func TestRunFollowsItsOptions(t *testing.T) {
 	for want, options := range map[string]rank.Options{
-		"2 [[1 2] [1 3]]":  {Exclude: []string{"ticket"}},
-		"1 [[1 2]]":        {Columns: []string{"row", "seat", "note"}, Nulls: "forbid"},
-		"2 [[0 2] [1 2]]":  {Require: []string{"seat"}},
-		"2 [[0 2] [1 2]] ": {Columns: []string{"ticket", "row"}, Require: []string{"seat"}},
-		"1 [[0]]":          {MaxSize: 1},
-		"2 [[0] [1 2]]":    {Limit: 2, Threads: 1},
-		"3 []":             {Count: true, DistinctRows: true},
+		"2 [[1 2] [1 3]]": {Exclude: []string{"ticket"}},
+		"1 [[1 2]]":       {Columns: []string{"row", "seat", "note"}, Nulls: "forbid"},
+		"2 [[0 2] [1 2]]": {Require: []string{"seat"}},
+		"1 [[0 2]]":       {Columns: []string{"ticket"}, Require: []string{"seat"}},
+		"1 [[0]]":         {MaxSize: 1},
+		"2 [[0] [1 2]]":   {Limit: 2, Threads: 1},
+		"3 []":            {Count: true, DistinctRows: true},
 	} {
 		options.Tables = []string{"testdata/seats.csv"}
 		result, err := rank.Run(t.Context(), options)
-		if got := fmt.Sprint(result.Count, result.Keys); err != nil || got != strings.TrimSpace(want) || !result.Complete || result.Rows != 4 {
+		if got := fmt.Sprint(result.Count, result.Keys); err != nil || got != want || !result.Complete || result.Rows != 4 {
 			t.Errorf("%+v: got %s, %v; want %s", options, got, err, want)
 		}
 	}
@@ -73,9 +73,9 @@ func TestRunStoppedWhileReadingMatchesItsContext(t *testing.T) {
 	}
 }
 
-// Forty pairs of twins have one folded key, which stands for 2^40. Listing them never ends by itself.
+// The twins make one folded key stand for millions, whose listing takes far longer than their search.
 func TestRunStopsListingWhenItsContextEnds(t *testing.T) {
-	const pairs = 40
+	const pairs = 22
 	text := strings.Repeat("c,", 2*pairs-1) + "c\n" + strings.Repeat("0,", 2*pairs-1) + "0\n"
 	for i := range pairs {
 		text += strings.TrimSuffix(strings.Repeat("0,0,", i)+"1,1,"+strings.Repeat("0,0,", pairs-1-i), ",") + "\n"

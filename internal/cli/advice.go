@@ -2,8 +2,8 @@ package cli
 
 import (
 	"errors"
+	"regexp"
 	"strings"
-	"unicode"
 
 	"hitucc/internal/base/option"
 	"hitucc/internal/core/keyset"
@@ -18,14 +18,7 @@ func flagOf(name option.Name) string {
 	if name == option.Output {
 		return "-o"
 	}
-	var flag strings.Builder
-	for _, letter := range string(name) {
-		if unicode.IsUpper(letter) {
-			flag.WriteByte('-')
-		}
-		flag.WriteRune(unicode.ToLower(letter))
-	}
-	return "-" + flag.String()
+	return "-" + strings.ToLower(regexp.MustCompile("[A-Z]").ReplaceAllString(string(name), "-$0"))
 }
 
 // advice returns the end of an error's message, where the layer that failed knows no options.

@@ -11,8 +11,12 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hitucc/collective"
+	"hitucc/internal/base/fault"
 	"hitucc/internal/base/option"
 	"hitucc/internal/cluster/launch"
+	"hitucc/internal/core/keyset"
+	"hitucc/internal/engine"
+	"hitucc/internal/engine/checkpoint"
 )
 
 func TestEveryOptionIsSpeltAsAFlagThatExists(t *testing.T) {
@@ -27,5 +31,18 @@ func TestEveryOptionIsSpeltAsAFlagThatExists(t *testing.T) {
 		if !slices.ContainsFunc(append(app.Commands, asCommand(app)), func(c *cli.Command) bool { return lookup(c.Flags, strings.TrimLeft(flag, "-")) != nil }) {
 			t.Errorf("%s is spelt %s, which no command takes", name[1], flag)
 		}
+	}
+}
+
+func TestErrorsOfLowerLayersGetTheirFlags(t *testing.T) {
+	for kind, flag := range map[error]string{
+		keyset.ErrSpill: "--unsorted", engine.ErrNoRoom: "--strategy pairs", checkpoint.ErrForeign: "--checkpoint another", checkpoint.ErrDirectory: "--checkpoint one",
+	} {
+		if got := advice(fault.Inputf("wrapped: %w", kind)); !strings.Contains(got, flag) {
+			t.Errorf("%v: got %q, want %s in it", kind, got, flag)
+		}
+	}
+	if got := advice(io.EOF); got != "" {
+		t.Errorf("got %q for an error without advice", got)
 	}
 }

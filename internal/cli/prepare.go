@@ -106,7 +106,7 @@ func (p *preparation) run(c *cli.Context) error {
 }
 
 func (p *preparation) read(ctx context.Context, paths []string) (err error) {
-	p.input.Select = func(all []string) ([]int, error) {
+	p.input.Threads, p.input.Select = p.env.RootThreads, func(all []string) ([]int, error) {
 		_, err := verify.Needs(p.checks, all) // refuses a wrong name before the rows are read
 		return nil, err
 	}

@@ -22,10 +22,18 @@ import (
 
 // search is one run of the main job.
 type search struct {
-	options
 	env     *Env
 	tables  []string
 	started time.Time
+
+	// The flags set these.
+	request   keys.Request
+	tuning    engine.Tuning
+	output    Output
+	count     bool
+	tableName string
+	statsPath string
+	timeLimit time.Duration
 
 	// These are set on rank 0 only.
 	writer     *keyreport.Writer
@@ -80,7 +88,7 @@ func (s *search) job() keys.Job {
 	if format != page.Format {
 		// A table that the format cannot express is refused before the search.
 		j.Hooks.Loaded = func(subject *keys.Subject) (err error) {
-			s.writer, err = keyreport.NewWriter(format, keyreport.Subject{Subject: subject, Version: Version, TableName: s.tableName, ToTerminal: isStdout(s.output.Path)})
+			s.writer, err = keyreport.NewWriter(format, keyreport.Options{Subject: subject, Version: Version, TableName: s.tableName, ToTerminal: isStdout(s.output.Path)})
 			return err
 		}
 	}
@@ -94,7 +102,9 @@ func (s *search) find(ctx context.Context, j keys.Job) (err error) {
 		defer cancel()
 	}
 	s.outcome, err = rank.Find(ctx, s.env.Comm, j)
-	s.found = time.Now()
+	if s.found = time.Now(); errors.Is(err, context.DeadlineExceeded) {
+		return fault.With(fault.Incomplete, errors.New("stopped while reading the table; the result is incomplete, with no key proved"))
+	}
 	return err
 }
 

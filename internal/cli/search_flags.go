@@ -8,25 +8,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/engine"
 	"hitucc/internal/output/keyreport"
 	"hitucc/internal/output/page"
 )
-
-// options are the flags of the main job.
-type options struct {
-	request keys.Request
-	tuning  engine.Tuning
-
-	output    Output
-	count     bool
-	tableName string
-	statsPath string
-
-	timeLimit time.Duration
-}
 
 func (s *search) flags() []cli.Flag {
 	r := &s.request
@@ -55,7 +41,7 @@ func (s *search) flags() []cli.Flag {
 		s.env.Flags(),
 		section("Running",
 			choiceFlag("strategy", "the `WAY` to the difference sets: auto (default), pairs or sample", &s.tuning.Strategy, engine.StrategyAuto, engine.StrategyPairs, engine.StrategySample),
-			choiceFlag("search", "the `WAY` from them to the keys: mmcs (default) or oracle", &s.tuning.Search, engine.MMCS, engine.Oracle),
+			choiceFlag("search", "the `WAY` from them to the keys: mmcs (default) or oracle", &s.tuning.Algorithm, engine.MMCS, engine.Oracle),
 			numberFlag("batches", "cut the rows into `N` batches for pairs (default: chosen)", 1, &s.tuning.Batches),
 			durationFlag("time-limit", "stop after `TIME`, such as 90 (seconds) or 1h30m, and write the keys proved so far", &s.timeLimit),
 			pathFlag("checkpoint", "save the work in `DIR`, and resume from there", &s.tuning.CheckpointDir),
@@ -80,19 +66,19 @@ func durationFlag(name, usage string, target *time.Duration) cli.Flag {
 }
 
 // check refuses flags that make no sense together, other than within the job.
-func (o *options) check() error {
-	format := o.output.Format()
+func (s *search) check() error {
+	format := s.output.Format()
 	declares := slices.Contains([]string{keyreport.SQL, keyreport.DBT, keyreport.Metanome}, format)
 	switch {
-	case o.count && o.request.Top > 0:
+	case s.count && s.request.Top > 0:
 		return fault.Inputf("--count lists no keys for --top to rank; drop one of the two")
-	case o.count && !slices.Contains([]string{keyreport.Text, keyreport.Indexes, keyreport.JSON, keyreport.JSONL}, format):
+	case s.count && !slices.Contains([]string{keyreport.Text, keyreport.Indexes, keyreport.JSON, keyreport.JSONL}, format):
 		return fault.Inputf("--count prints a number, which the format %s cannot hold; drop it, or use --format text", format)
-	case o.tableName != "" && !declares:
+	case s.tableName != "" && !declares:
 		return fault.Inputf("--table-name is for the formats sql, dbt and metanome; choose one with --format")
-	case o.statsPath == "-" && isStdout(o.output.Path):
+	case s.statsPath == "-" && isStdout(s.output.Path):
 		return fault.Inputf("--stats - would mix the statistics with the result; name a file for one of the two")
-	case o.tuning.CheckpointInterval > 0 && o.tuning.CheckpointDir == "":
+	case s.tuning.CheckpointInterval > 0 && s.tuning.CheckpointDir == "":
 		return fault.Inputf("--checkpoint-interval needs --checkpoint DIR")
 	}
 	return nil

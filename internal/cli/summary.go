@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/names"
@@ -156,10 +157,7 @@ func (s summary) metLimit(count *big.Int) bool {
 }
 
 func (s summary) headline(count *big.Int) string {
-	line := humanize.BigComma(new(big.Int).Set(count)) + " minimal key"
-	if count.Cmp(big.NewInt(1)) != 0 {
-		line += "s"
-	}
+	line := humanize.BigComma(new(big.Int).Set(count)) + " " + english.PluralWord(count.BitLen(), "minimal key", "") // only 1 has one bit
 	if s.metLimit(count) {
 		return line + s.bounds() + ", up to --limit"
 	}

@@ -79,7 +79,6 @@ func tables(c *cli.Context) ([]string, error) {
 // files returns the source of a table in files. It shows its progress, and prints the reader's notices.
 func (e *Env) files(paths []string, hash bool) source.Source {
 	return source.Func(func(ctx context.Context, r source.Reading) (*source.Loaded, error) {
-		r.Threads = e.RootThreads
 		r.Progress = func(done, total int64) {
 			e.Progress(engine.Progress{Phase: engine.PhaseRead, Done: float64(done), Total: float64(max(total, 0))})
 		}

@@ -122,11 +122,11 @@ func (u *update) report(ctx context.Context, next *history.Update) error {
 	if u.output.Path == "" {
 		limit = shownKeys
 	}
-	patience := time.AfterFunc(5*time.Second, func() {
+	slowNotice := time.AfterFunc(5*time.Second, func() {
 		u.env.Notice("very many keys changed, and they are still being counted; the version is in place, so it is safe to interrupt")
 	})
 	changes, err := next.Compare(ctx, limit)
-	if patience.Stop(); err != nil {
+	if slowNotice.Stop(); err != nil {
 		return err
 	}
 	err = u.env.Write(u.output.Path, func(w io.Writer) error {

@@ -2,7 +2,7 @@ package engine
 
 // Sets learnt by sampling are never wasted, so auto starts with sample, and
 // switches to pairs when the checks still to come are forecast to cost more than
-// all pairs. It looks first when a quarter of the cost of pairs has gone, and then
+// all pairs. It reviews that first when a quarter of the cost of pairs has gone, and then
 // whenever the time has doubled.
 
 import (
@@ -26,7 +26,7 @@ const (
 
 	// Checks get dearer as a round goes on to columns with fewer values, and a
 	// round may be repeated, so they take about so many times what their mean
-	// suggests. Once sample has survived its trial, fewer surprises are left.
+	// suggests. After sample has had its share of time, the forecast is closer.
 	earlyUnderestimate = 6
 	lateUnderestimate  = 2
 
@@ -45,9 +45,9 @@ type auto struct {
 	settled bool // the strategy can no longer change
 	tried   bool // sample has had its share of the cost of pairs
 
-	spent, review time.Duration // on checked steps so far, and when to look again
-	started       time.Time
-	checks        int64
+	spent, nextReview time.Duration // on checked steps so far, and when to review
+	started           time.Time
+	checks            int64
 
 	floor, pairs time.Duration // the least that pairs takes, and the last estimate
 	estimating   time.Duration // what that took to make
@@ -65,7 +65,7 @@ func newAuto(e *Engine, t *Target) (*auto, Strategy) {
 	rows := float64(a.table.Rows)
 	// Preparing the cells falls to rank 0 alone.
 	a.floor = time.Duration(leastACell*rows*float64(len(a.table.Columns))/float64(a.threads) + leastAPair*rows*rows/2/float64(a.workers))
-	a.review, a.settled = a.floor, false
+	a.nextReview, a.settled = a.floor, false
 	return a, StrategySample
 }
 
@@ -83,13 +83,13 @@ func (a *auto) checksFit(c *collective.Comm) bool {
 	return err != nil || need <= memory
 }
 
-// startStep returns when the step must pause for a look, or zero for never.
+// startStep returns when the step must pause for a review, or zero for never.
 func (a *auto) startStep(s step) time.Time {
 	a.started = time.Now()
 	if a.settled || !s.Checked {
 		return time.Time{}
 	}
-	return a.started.Add(a.review - a.spent)
+	return a.started.Add(a.nextReview - a.spent)
 }
 
 func (a *auto) endStep(s step, reports []report) {
@@ -101,12 +101,12 @@ func (a *auto) endStep(s step, reports []report) {
 	}
 }
 
-// prefersPairs reports that it is time to look, and that pairs is cheaper.
+// prefersPairs reports that it is time for a review, and that pairs is cheaper.
 func (a *auto) prefersPairs(ctx context.Context, r *rounds) bool {
-	if a.settled || r.exact() || a.spent <= a.review {
+	if a.settled || r.exact() || a.spent <= a.nextReview {
 		return false
 	}
-	a.review = 2 * a.spent
+	a.nextReview = 2 * a.spent
 	underestimate := time.Duration(earlyUnderestimate)
 	if a.tried {
 		underestimate = lateUnderestimate
@@ -120,7 +120,7 @@ func (a *auto) prefersPairs(ctx context.Context, r *rounds) bool {
 		a.estimating = time.Since(start)
 	}
 	if a.spent < a.pairs/trialShare {
-		a.review = a.pairs / trialShare
+		a.nextReview = a.pairs / trialShare
 		return false
 	}
 	a.tried = true
@@ -139,8 +139,8 @@ func (a *auto) checksEndWithin(ctx context.Context, r *rounds, limit, underestim
 		Collect: func(chunk []uint64) { candidates.Add(int64(len(chunk) / r.sets.Words)) },
 		Pause:   func() bool { return candidates.Load() >= most || passed(deadline) || ctx.Err() != nil },
 	}
-	if r.open != nil && len(r.open.tasks) > 0 && r.open.closed { // or all will be checked again
-		survey.Tasks = r.open.tasks
+	if r.current != nil && len(r.current.tasks) > 0 && r.current.closed { // an unclosed round is repeated from the root
+		survey.Tasks = r.current.tasks
 	}
 	return len(phase2.RunAlone(survey, a.threads).Open) == 0 && candidates.Load() < most
 }

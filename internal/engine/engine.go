@@ -30,7 +30,7 @@ type Engine struct {
 	table   *encode.Folded // on rank 0
 	workers int            // of all ranks, on rank 0
 
-	// The first search that needs these makes them, and later ones reuse them.
+	// These are made when first needed, and serve later searches too. Phase 1 frees shared.
 	team    *phase2.Team
 	shared  []codes.Vector // the table's columns, kept once on each node
 	release func()         // frees shared; nil while there is none
@@ -44,9 +44,10 @@ type Result struct {
 	Tally *keyset.Tally
 	// Keys holds the keys, unless they were only counted or streamed. The caller closes it.
 	Keys *keyset.Store
-	// Sets are the minimal sets found, over the folded columns. They are all of
+	// Sets are the minimal difference sets found, over the folded columns. They are all of
 	// them after a complete search without a bound or a limit.
-	Sets  *diffset.List
+	Sets *diffset.List
+	// Stats counts from the end of the search before, but for the bytes moved, the CPU total and the peak memory.
 	Stats Stats
 }
 
@@ -96,9 +97,10 @@ func (e *Engine) Search(ctx context.Context, t Target) (*Result, error) {
 	var result *Result
 	ranks := collective.GatherValues(e.comm, e.meter.total())
 	err := e.comm.OnRoot(func() (err error) {
-		result, err = s.planner.result(Stats{Version: StatsVersion, Seconds: e.meter.seconds, Ranks: ranks})
+		result, err = s.planner.result(Stats{Version: 1, Seconds: e.meter.seconds, Ranks: ranks})
 		return err
 	})
+	e.meter = newMeter(e.comm, e.tuning.Threads)
 	return result, err
 }
 

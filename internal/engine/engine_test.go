@@ -34,7 +34,7 @@ func searchAll(t *testing.T, ranks int, local collective.LocalOptions, tuning en
 			e.SetTable(nil)
 		}
 		for _, target := range targets {
-			target.Results = engine.Results{Shape: shape, MaxSize: len(columns)}
+			target.Output = engine.Output{Shape: shape, MaxSize: len(columns)}
 			result, err := e.Search(t.Context(), target)
 			if err != nil {
 				return err
@@ -175,6 +175,9 @@ func TestOneTableServesManyTargets(t *testing.T) {
 		}
 		tuning := engine.Tuning{Strategy: []engine.Strategy{engine.StrategyAuto, engine.StrategyPairs, engine.StrategySample}[seed%3], Threads: 1 + r.IntN(2)}
 		for i, result := range searchAll(t, 1+r.IntN(3), randomNetwork(r), tuning, columns, targets...) {
+			if result.Stats.Ranks[0].Checks > 0 && !targets[i].Pairs.All {
+				t.Fatalf("seed %d: target %d counts no checks, but has those of another search", seed, i)
+			}
 			if got := keysOf(t, result); !sameKeys(got, want[i]) {
 				t.Fatalf("seed %d, target %d: got %v, want %v", seed, i, got, want[i])
 			}

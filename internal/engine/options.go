@@ -5,9 +5,9 @@ import "time"
 // Tuning says how the work is done. It never changes a complete result, and its
 // zero value works.
 type Tuning struct {
-	Strategy Strategy
-	Search   Search
-	Threads  int // workers of this rank; 0 means one
+	Strategy  Strategy
+	Algorithm Algorithm
+	Threads   int // workers of this rank; 0 means one
 	// RootThreads, if more than Threads, are rank 0's workers while the other
 	// ranks wait for it: when it reads, and when it orders the keys.
 	RootThreads int
@@ -32,13 +32,13 @@ const (
 	StrategySample Strategy = "sample"
 )
 
-// Search is the way from the difference sets to the keys.
-type Search string
+// Algorithm is the way from the difference sets to the keys.
+type Algorithm string
 
-// The searches. The empty one means MMCS.
+// The algorithms. The empty one means MMCS.
 const (
-	MMCS   Search = "mmcs"
-	Oracle Search = "oracle"
+	MMCS   Algorithm = "mmcs"
+	Oracle Algorithm = "oracle"
 )
 
 // Hooks connect a run with its caller. Each may be nil.

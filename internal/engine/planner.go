@@ -3,27 +3,24 @@ package engine
 // The states of a search, and what moves it on. The sets are exact when every
 // candidate that they allow is known to be a key.
 //
-//	                     start, or resume a checkpoint
-//	              pairs │              │ sample        │ sets known
-//	                    ▼              ▼               │ to be exact
-//	            ┌─────────┐  auto  ┌───────────────┐   │
-//	            │ compare │◀───────│ checked round │◀┐ │
-//	            │  rows   │ or no  └───────────────┘ │ │
-//	            └─────────┘  room     │    │    └────┘ │
-//	         all pairs │              │    │  learnt   │
-//	          are done │       learnt │    │  sets     │
-//	                   ▼    all there │    │           │
-//	          ┌─────────────────┐  is │    │ learnt    │
-//	          │ unchecked round │◀────┘    │ nothing   │
-//	          └─────────────────┘◀─────────│───────────┘
-//	                   │                   ▼
-//	                   └───────────────▶ final
+//	                   start, or resume a checkpoint
+//	       pairs │              sample │              │ the sets are
+//	             ▼                     ▼              │ known already
+//	┌──────────────┐ auto switches ┌───────────────┐  │
+//	│ compare rows │◀──────────────│ checked round │◀─┼─┐ learnt sets
+//	└──────────────┘               └───────────────┘──┼─┘
+//	   all pairs │     learnt the last │       │      │
+//	        done ▼        missing sets │       │      │
+//	┌─────────────────┐◀───────────────┘       │      │
+//	│ unchecked round │◀───────────────────────┼──────┘
+//	└─────────────────┘                        │ learnt nothing
+//	             └────────────▶ final ◀────────┘
 //
 // With a limit, a round that ends with too few keys raises the bound on their size
 // and leads to another. KeepSets skips the unchecked round.
 //
 // Every box is a step that can pause, and goes on where it was: for a checkpoint,
-// for a look by auto, or for good when the context ends or the keys cannot be kept.
+// for a review by auto, or for good when the context ends or the keys cannot be kept.
 
 import (
 	"context"
@@ -54,11 +51,11 @@ type planner struct {
 	batches  int          // of phase 1, for the statistics
 
 	stop, save bool      // asked for by some rank
-	alarm      time.Time // when the step under way must pause; zero for never
+	pauseAt    time.Time // when the step under way must pause; zero for never
 }
 
 func newPlanner(ctx context.Context, e *Engine, t *Target) (*planner, error) {
-	p := &planner{ctx: ctx, table: e.table, rounds: newRounds(ctx, t.Results, e.tuning), saver: newSaver(e, t)}
+	p := &planner{ctx: ctx, table: e.table, rounds: newRounds(ctx, t.Output, e.tuning), saver: newSaver(e, t)}
 	p.auto, p.strategy = newAuto(e, t)
 	resumed, err := p.saver.resume(p)
 	if err != nil {
@@ -75,7 +72,7 @@ func (p *planner) start(t *Target, tuning Tuning) {
 	if t.EmptyIsKey || r.bound <= 0 {
 		r.answerAtOnce(t.EmptyIsKey && r.bound >= 0)
 		if len(p.table.Columns) == 0 && t.Pairs.All {
-			p.findDuplicates()
+			p.findDuplicates() // no search follows that would find their set
 		}
 		return
 	}
@@ -109,9 +106,9 @@ func (p *planner) next() step {
 	if p.stop {
 		return step{}
 	}
-	p.alarm = p.saver.due
-	if review := p.auto.startStep(next); !review.IsZero() && (p.alarm.IsZero() || review.Before(p.alarm)) {
-		p.alarm = review
+	p.pauseAt = p.saver.due
+	if review := p.auto.startStep(next); !review.IsZero() && (p.pauseAt.IsZero() || review.Before(p.pauseAt)) {
+		p.pauseAt = review
 	}
 	return next
 }
@@ -122,7 +119,7 @@ func (p *planner) choose() step {
 		p.findDuplicates() // far cheaper than to meet them among all pairs
 	}
 	switch {
-	case r.exact() && r.results.Keep == KeepSets:
+	case r.exact() && r.output.Keep == KeepSets:
 		r.final = true
 		return step{}
 	case r.exact() || p.strategy == StrategySample:
@@ -149,19 +146,19 @@ func (p *planner) takePairs() {
 }
 
 // wantsPause is polled by rank 0's workers during a step.
-func (p *planner) wantsPause() bool { return p.rounds.failure() != nil || passed(p.alarm) }
+func (p *planner) wantsPause() bool { return p.rounds.failure() != nil || passed(p.pauseAt) }
 
 // passed reports whether a time, of which zero means never, has come.
 func passed(t time.Time) bool { return !t.IsZero() && time.Until(t) <= 0 }
 
-func (p *planner) noteWishes(reports []report) {
+func (p *planner) noteStopAndSave(reports []report) {
 	for _, r := range reports {
 		p.stop, p.save = p.stop || r.Stop, p.save || r.Save
 	}
 }
 
 func (p *planner) afterCompare(s step, result phase1.Result, reports []report) {
-	p.noteWishes(reports)
+	p.noteStopAndSave(reports)
 	p.rounds.sets, p.plan = result.Sets, nil
 	if result.Plan != nil {
 		p.batches = result.Plan.Batches
@@ -174,7 +171,7 @@ func (p *planner) afterCompare(s step, result phase1.Result, reports []report) {
 }
 
 func (p *planner) afterSearch(s step, result phase2.Result, reports []report) {
-	p.noteWishes(reports)
+	p.noteStopAndSave(reports)
 	p.auto.endStep(s, reports)
 	p.rounds.afterStep(result, reports)
 }

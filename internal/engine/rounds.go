@@ -22,7 +22,7 @@ import (
 // rounds is the sets and the keys that a search has found so far, on rank 0.
 type rounds struct {
 	ctx     context.Context
-	results Results
+	output  Output
 	threads int // that order the keys
 
 	sets *diffset.List
@@ -31,10 +31,10 @@ type rounds struct {
 	size      int // the bound on candidates at present, which a limit raises one by one
 	bound     int // the largest size that the target allows
 
-	begun int
-	open  *round // or the last one; nil before the first
-	best  *round // the earlier one with the most keys, in case the search is stopped
-	final bool   // open has all the keys
+	begun   int
+	current *round // under way, or the last one; nil before the first
+	best    *round // the earlier one with the most keys, in case the search is stopped
+	final   bool   // current has all the keys
 
 	// Workers use these while they collect keys.
 	err       atomic.Pointer[error] // why the keys cannot be kept
@@ -53,14 +53,14 @@ type round struct {
 	store *keyset.Store // nil if its keys are streamed or only counted
 }
 
-func newRounds(ctx context.Context, results Results, tuning Tuning) *rounds {
-	columns := len(results.Shape.Twins)
-	r := &rounds{ctx: ctx, results: results, threads: tuning.ThreadsAlone(), sets: diffset.New(columns), bound: min(columns, results.MaxSize)}
-	if r.size = r.bound; results.Limit > 0 {
+func newRounds(ctx context.Context, output Output, tuning Tuning) *rounds {
+	columns := len(output.Shape.Twins)
+	r := &rounds{ctx: ctx, output: output, threads: tuning.ThreadsAlone(), sets: diffset.New(columns), bound: min(columns, output.MaxSize)}
+	if r.size = r.bound; output.Limit > 0 {
 		r.size = min(1, r.bound)
 	}
-	if results.Limit > 0 || tuning.CheckpointDir != "" {
-		r.results.Stream = nil
+	if output.Limit > 0 || tuning.CheckpointDir != "" {
+		r.output.Stream = nil
 	}
 	return r
 }
@@ -70,37 +70,37 @@ func (r *rounds) exact() bool { return r.exactUpTo >= r.size }
 
 // begin starts a round afresh. Of the earlier ones it keeps the best.
 func (r *rounds) begin() {
-	if r.open != nil && (r.best == nil || r.open.tally.Approx() > r.best.tally.Approx()) {
-		r.open, r.best = r.best, r.open
+	if r.current != nil && (r.best == nil || r.current.tally.Approx() > r.best.tally.Approx()) {
+		r.current, r.best = r.best, r.current
 	}
-	r.open.close()
+	r.current.close()
 	r.begun++
-	r.open = &round{
+	r.current = &round{
 		tasks: []phase2.Task{phase2.Root(r.sets.Columns)}, learnt: diffset.New(r.sets.Columns),
-		closed: true, tally: keyset.NewTally(r.results.Shape),
+		closed: true, tally: keyset.NewTally(r.output.Shape),
 	}
-	if r.results.Keep == KeepAll && (r.results.Stream == nil || !r.exact()) {
-		r.open.store = keyset.NewStore(r.results.Shape, keyset.StoreOptions{Limit: r.results.Limit, Threads: r.threads})
+	if r.output.Keep == KeepAll && (r.output.Stream == nil || !r.exact()) {
+		r.current.store = keyset.NewStore(r.output.Shape, keyset.StoreOptions{Limit: r.output.Limit, Threads: r.threads})
 	}
 }
 
 // answerAtOnce ends the search with the empty key, or with none.
 func (r *rounds) answerAtOnce(emptyKey bool) {
 	r.begin()
-	r.open.tasks, r.final = nil, true
+	r.current.tasks, r.final = nil, true
 	if empty := make([]uint64, r.sets.Words); emptyKey {
-		if r.open.tally.Add(empty); r.results.Keep == KeepAll {
+		if r.current.tally.Add(empty); r.output.Keep == KeepAll {
 			r.collect(empty)
 		}
 	}
 }
 
-// step goes on with the open round, or begins the next.
+// step goes on with the current round, or begins the next.
 func (r *rounds) step() step {
-	if r.open == nil || len(r.open.tasks) == 0 {
+	if r.current == nil || len(r.current.tasks) == 0 {
 		r.begin()
 	}
-	next := step{Action: searchKeys, Sets: r.sets.Encode(), Checked: !r.exact(), Collect: r.results.Keep == KeepAll}
+	next := step{Action: searchKeys, Sets: r.sets.Encode(), Checked: !r.exact(), Collect: r.output.Keep == KeepAll}
 	if r.size < r.sets.Columns {
 		next.Size = r.size
 	}
@@ -108,26 +108,26 @@ func (r *rounds) step() step {
 }
 
 func (r *rounds) afterStep(result phase2.Result, reports []report) {
-	open := r.open
-	open.tasks = result.Open
-	open.learnt.Merge(result.Learnt)
-	open.closed, open.bounded = open.closed && result.Closed, open.bounded || result.Bounded
+	current := r.current
+	current.tasks = result.Open
+	current.learnt.Merge(result.Learnt)
+	current.closed, current.bounded = current.closed && result.Closed, current.bounded || result.Bounded
 	for _, report := range reports {
-		tally, err := keyset.DecodeTally(r.results.Shape, report.Tally)
+		tally, err := keyset.DecodeTally(r.output.Shape, report.Tally)
 		if r.fail(err); err != nil {
 			return
 		}
-		open.tally.Merge(tally)
+		current.tally.Merge(tally)
 	}
 
-	switch whole := len(open.tasks) == 0; {
+	switch whole := len(current.tasks) == 0; {
 	case !whole && !result.Cut: // paused
-	case open.learnt.Len() > 0:
-		if whole && open.closed {
+	case current.learnt.Len() > 0:
+		if whole && current.closed {
 			r.exactUpTo = r.size
 		}
 		r.abandon()
-	case r.size < r.bound && open.bounded && open.tally.Total().Cmp(big.NewInt(int64(r.results.Limit))) < 0:
+	case r.size < r.bound && current.bounded && current.tally.Total().Cmp(big.NewInt(int64(r.output.Limit))) < 0:
 		r.exactUpTo = max(r.exactUpTo, r.size)
 		r.size++
 	default:
@@ -135,29 +135,29 @@ func (r *rounds) afterStep(result phase2.Result, reports []report) {
 	}
 }
 
-// abandon keeps what the open round has learnt, and gives up its tasks.
+// abandon keeps what the current round has learnt, and gives up its tasks.
 func (r *rounds) abandon() {
-	if r.open != nil {
-		r.sets.Merge(r.open.learnt)
-		r.open.tasks = nil
+	if r.current != nil {
+		r.sets.Merge(r.current.learnt)
+		r.current.tasks = nil
 	}
 }
 
 // takeBest returns the round whose keys are the result, and closes the other.
 func (r *rounds) takeBest() *round {
-	if r.open == nil {
+	if r.current == nil {
 		r.begin()
 	}
-	streamed := r.results.Keep == KeepAll && r.open.store == nil
-	if !r.final && !streamed && r.best != nil && r.best.tally.Approx() > r.open.tally.Approx() {
-		r.open, r.best = r.best, r.open
+	streamed := r.output.Keep == KeepAll && r.current.store == nil
+	if !r.final && !streamed && r.best != nil && r.best.tally.Approx() > r.current.tally.Approx() {
+		r.current, r.best = r.best, r.current
 	}
 	r.best.close()
-	return r.open
+	return r.current
 }
 
 func (r *rounds) close() {
-	r.open.close()
+	r.current.close()
 	r.best.close()
 }
 
@@ -181,16 +181,16 @@ func (r *rounds) failure() error {
 	return nil
 }
 
-// collect takes keys of the open round. Workers call it at the same time.
+// collect takes keys of the current round. Workers call it at the same time.
 func (r *rounds) collect(chunk []uint64) {
-	if r.open.store != nil {
-		r.fail(r.open.store.Add(chunk))
+	if r.current.store != nil {
+		r.fail(r.current.store.Add(chunk))
 	} else {
 		r.stream(chunk)
 	}
 }
 
-// streamBatch is how many keys one call of Results.Stream gets at most.
+// streamBatch is how many keys one call of Output.Stream gets at most.
 const streamBatch = 4096
 
 func (r *rounds) stream(chunk []uint64) {
@@ -200,13 +200,13 @@ func (r *rounds) stream(chunk []uint64) {
 		r.streaming.Lock()
 		defer r.streaming.Unlock()
 		if len(keys) > 0 && r.failure() == nil {
-			r.fail(r.results.Stream(keys))
+			r.fail(r.output.Stream(keys))
 		}
 		keys, positions = keys[:0], positions[:0]
 	}
 	for folded := range slices.Chunk(chunk, r.sets.Words) {
 		listed := 0
-		r.results.Shape.Expand(folded, func(key []int) bool {
+		r.output.Shape.Expand(folded, func(key []int) bool {
 			// Twins can make one folded key stand for more keys than any disk holds.
 			if listed++; listed > streamBatch && r.ctx.Err() != nil {
 				r.streamCut.Store(true)

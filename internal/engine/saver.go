@@ -36,11 +36,14 @@ type saver struct {
 }
 
 func newSaver(e *Engine, t *Target) *saver {
+	if t.Identity == nil {
+		return new(saver)
+	}
 	return &saver{dir: e.tuning.CheckpointDir, interval: e.tuning.CheckpointInterval, hooks: e.hooks, identity: sync.OnceValue(func() checkpoint.State {
 		table, question := t.Identity()
 		// Stored checkpoints hold this text, so it must not change.
-		options := fmt.Sprintf("%s count=%t strategy=%s", question, t.Results.Keep != KeepAll, cmp.Or(e.tuning.Strategy, StrategyAuto))
-		return checkpoint.State{Table: table, Options: options, Twins: t.Results.Shape.Twins}
+		options := fmt.Sprintf("%s count=%t strategy=%s", question, t.Output.Keep != KeepAll, cmp.Or(e.tuning.Strategy, StrategyAuto))
+		return checkpoint.State{Table: table, Options: options, Twins: t.Output.Shape.Twins}
 	})}
 }
 
@@ -59,16 +62,16 @@ func (s *saver) save(p *planner) {
 		state.Batches, state.RowOrder, state.Finished = p.plan.Batches, p.plan.Order, p.plan.Finished.Words()
 	}
 	keys := func(func([]uint64) error) error { return nil }
-	if open := r.open; open != nil && len(open.tasks) > 0 {
-		for _, task := range open.tasks {
+	if current := r.current; current != nil && len(current.tasks) > 0 {
+		for _, task := range current.tasks {
 			state.Tasks = append(state.Tasks, task)
 		}
-		state.Learnt, state.Closed, state.Bounded, state.Tally = open.learnt.Encode(), open.closed, open.bounded, open.tally.Encode()
-		if open.store != nil {
-			keys = open.store.Folded
+		state.Learnt, state.Closed, state.Bounded, state.Tally = current.learnt.Encode(), current.closed, current.bounded, current.tally.Encode()
+		if current.store != nil {
+			keys = current.store.Folded
 		}
 	}
-	// The work so far is worth more than a checkpoint of it.
+	// A failed save does not end the search.
 	if err := checkpoint.Save(s.dir, &state, keys); err != nil {
 		s.hooks.Notice(fmt.Sprintf("no checkpoint was saved, and any earlier one stands: %v", err))
 	} else {
@@ -84,10 +87,10 @@ func (s *saver) resume(p *planner) (bool, error) {
 	}
 	r := p.rounds
 	found, err := checkpoint.Load(s.dir, func(state *checkpoint.State) error { return s.restore(p, state) }, func(chunk []uint64) error {
-		if r.open == nil || r.open.store == nil || len(chunk)%r.sets.Words != 0 {
+		if r.current == nil || r.current.store == nil || len(chunk)%r.sets.Words != 0 {
 			return checkpoint.Damaged(s.dir, errors.New("it has keys that do not fit"))
 		}
-		return r.open.store.Add(chunk)
+		return r.current.store.Add(chunk)
 	})
 	if found && err == nil {
 		s.hooks.Notice("resuming from the checkpoint in " + s.dir)
@@ -114,12 +117,12 @@ func (s *saver) restore(p *planner, state *checkpoint.State) (err error) {
 	}
 	if len(state.Tasks) > 0 {
 		r.begin()
-		r.open.tasks, r.open.closed, r.open.bounded = nil, state.Closed, state.Bounded
+		r.current.tasks, r.current.closed, r.current.bounded = nil, state.Closed, state.Bounded
 		for _, task := range state.Tasks {
-			r.open.tasks = append(r.open.tasks, phase2.Task(task))
+			r.current.tasks = append(r.current.tasks, phase2.Task(task))
 		}
-		r.open.tally, err = keyset.DecodeTally(r.results.Shape, state.Tally)
-		err = errors.Join(err, r.open.learnt.UnmarshalBinary(state.Learnt))
+		r.current.tally, err = keyset.DecodeTally(r.output.Shape, state.Tally)
+		err = errors.Join(err, r.current.learnt.UnmarshalBinary(state.Learnt))
 	}
 	r.begun = state.Rounds
 	return checkpoint.Damaged(s.dir, err)

@@ -23,9 +23,6 @@ type Stats struct {
 	Ranks   []RankStats       `json:"ranks"`
 }
 
-// StatsVersion is Stats.Version in this release.
-const StatsVersion = 1
-
 // RankStats is what one rank did.
 type RankStats struct {
 	Rank       int     `json:"rank"`

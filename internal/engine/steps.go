@@ -103,7 +103,7 @@ func (s *search) compareRows(next step) {
 
 // searchKeys runs phase 2.
 func (s *search) searchKeys(next step) {
-	p, shape := s.planner, s.target.Results.Shape
+	p, shape := s.planner, s.target.Output.Shape
 	if s.team == nil {
 		if s.team = phase2.NewTeam(s.comm, len(shape.Twins)); p != nil && !s.team.OneSided() {
 			s.hooks.Notice("this MPI cannot make a one-sided window, so ranks steal work through messages; the keys are the same")
@@ -121,7 +121,7 @@ func (s *search) searchKeys(next step) {
 		}
 	}
 
-	round := phase2.Round{Sets: diffset.Decode(next.Sets), Oracle: s.tuning.Search == Oracle, MaxSize: next.Size, Pause: s.pause}
+	round := phase2.Round{Sets: diffset.Decode(next.Sets), Oracle: s.tuning.Algorithm == Oracle, MaxSize: next.Size, Pause: s.pause}
 	tallies := make([]*keyset.Tally, s.tuning.Threads)
 	for i := range tallies {
 		tally := keyset.NewTally(shape)
@@ -140,9 +140,9 @@ func (s *search) searchKeys(next step) {
 		round.Collect = func(chunk []uint64) { p.rounds.collect(chunk) } // only rank 0 calls it
 	}
 	if p != nil {
-		round.Tasks = p.rounds.open.tasks
+		round.Tasks = p.rounds.current.tasks
 		round.Progress = func(nodes, keys int64) {
-			s.hooks.Progress(Progress{Phase: PhaseSearch, Done: float64(nodes), Round: p.rounds.begun, Keys: p.rounds.open.tally.Approx() + float64(keys)})
+			s.hooks.Progress(Progress{Phase: PhaseSearch, Done: float64(nodes), Round: p.rounds.begun, Keys: p.rounds.current.tally.Approx() + float64(keys)})
 		}
 	}
 

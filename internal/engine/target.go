@@ -11,17 +11,18 @@ import (
 // their supersets keep, such as being unique. Whatever the property, the engine
 // calls the minimal combinations that have it keys.
 //
-// NewChecker and Results.Shape are needed on every rank, and the rest on rank 0.
+// NewChecker and Output.Shape are needed on every rank, and the rest on rank 0.
 type Target struct {
 	Pairs Pairs
 	// NewChecker returns one worker's test of candidates against the columns.
 	NewChecker func(columns []codes.Vector) Checker
-	// EmptyIsKey says that the empty combination has the property, which no checker is asked.
+	// EmptyIsKey says that the empty combination has the property. Checkers cannot always tell.
 	EmptyIsKey bool
-	Results    Results
+	Output     Output
 
 	// Identity tells the table and the question from all others, for a checkpoint.
-	// It is called only if there is one.
+	// Without it the search is never saved. A directory holds one search, so only
+	// one of an engine's targets may have it.
 	Identity func() (table []byte, question string)
 }
 
@@ -45,8 +46,8 @@ type Checker interface {
 	Checks() int64
 }
 
-// Results says which keys are wanted, and where they go.
-type Results struct {
+// Output says which keys are wanted, and where they go.
+type Output struct {
 	Shape *keyset.Shape
 	// MaxSize is the most folded columns in a key. Below zero no key is wanted.
 	MaxSize int
@@ -67,5 +68,5 @@ type Keep int
 const (
 	KeepAll   Keep = iota // store them, to be listed in order, or stream them
 	KeepCount             // keep none
-	KeepSets              // want only the complete difference sets, and skip what search can be
+	KeepSets              // find only the complete difference sets, and skip the last, unchecked round
 )

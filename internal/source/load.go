@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -45,7 +46,7 @@ func (f Files) Load(ctx context.Context, o Reading) (*Loaded, error) {
 	for _, path := range paths {
 		err := l.readFile(ctx, path)
 		if ctx.Err() != nil {
-			return nil, fault.Stopped(ctx, "stopped while reading "+DisplayName(path)+"; the result is incomplete")
+			return nil, fault.With(fault.Incomplete, fault.Mark(ctx.Err(), fmt.Errorf("stopped while reading %s: %w", DisplayName(path), context.Cause(ctx))))
 		}
 		if err != nil {
 			return nil, err

@@ -140,7 +140,12 @@ func TestEveryFormatGivesTheSameTable(t *testing.T) {
 		} {
 			t.Run(name+", "+packing, func(t *testing.T) {
 				var done, total int64
-				fromFile := must(loadFiles(t, Reading{Progress: func(d, t int64) { done, total = d, t }}, stored))
+				fromFile := must(loadFiles(t, Reading{Progress: func(now, all int64) {
+					if now < done {
+						t.Errorf("progress fell from %d to %d", done, now)
+					}
+					done, total = now, all
+				}}, stored))
 				if total != int64(len(stored)) || done <= 0 || done > total {
 					t.Errorf("progress ended at %d of %d, in a file of %d", done, total, len(stored))
 				}

@@ -77,12 +77,14 @@ func (o *Options) Over(r encode.Rules) encode.Rules {
 	return r
 }
 
-// File describes one file that was read.
+// File describes one file that was read. Results record it, so the JSON names are a promise.
 type File struct {
-	Path, Format string
-	SHA256       string // of the file as stored, in hexadecimal; of a prepared table, its version's ID
-	Delimiter    byte   // of delimited text
-	Version      int    // of a prepared table
+	Path   string `json:"path"`
+	Format string `json:"format"`
+	// SHA256 is of the file as stored, in hexadecimal, or the ID of a prepared table's version.
+	SHA256    string `json:"sha256,omitempty"`
+	Version   int    `json:"version,omitempty"` // of a prepared table
+	Delimiter byte   `json:"-"`                 // of delimited text
 }
 
 // Loaded is a table and how it came about. No search changes it.
@@ -101,8 +103,13 @@ type Loaded struct {
 }
 
 // Load makes a loaded table a Source for further searches. It was read already,
-// so the reading has no effect.
-func (l *Loaded) Load(context.Context, Reading) (*Loaded, error) { return l, nil }
+// so the reading changes nothing.
+func (l *Loaded) Load(_ context.Context, r Reading) (_ *Loaded, err error) {
+	if r.Select != nil {
+		_, err = r.Select(l.Table.Names)
+	}
+	return new(*l), err
+}
 
 // NullRule returns the given rule, or if that is empty the one that the table
 // was prepared with, or else the default.

@@ -14,8 +14,8 @@ import (
 	"hitucc/internal/source"
 )
 
-// Job is one run. The command line and the Go API both build one. Only rank 0's
-// Source, Request and own hooks are used.
+// Job is one run. The command line and the Go API both build one. Of the other
+// ranks' jobs only Tuning and SaveNow are used.
 type Job struct {
 	Source  source.Source
 	Request Request
@@ -30,7 +30,7 @@ type Hooks struct {
 	Header func(names []string, use []int) error
 	// Loaded is called before the search.
 	Loaded func(*Subject) error
-	// Stream takes keys as they are found, as engine.Results says. It is not for near-keys.
+	// Stream takes keys as they are found, as engine.Output says. It is not for near-keys.
 	Stream func(keys [][]int) error
 }
 

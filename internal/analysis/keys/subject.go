@@ -16,7 +16,7 @@ import (
 // Subject is a loaded table, made ready for a request.
 type Subject struct {
 	source.Loaded // without Exact
-	// Request has the rules that the table was read under, some of which a prepared table may have brought.
+	// Request includes the rules that a prepared table has brought.
 	Request   Request
 	Choice    encode.Choice
 	Folded    *encode.Folded // the table as it is searched
@@ -63,6 +63,7 @@ func Load(ctx context.Context, j Job) (*Subject, error) {
 	return s, err
 }
 
+// applied returns the request with the rules that the table was read under.
 func applied(r Request, loaded *source.Loaded) Request {
 	text := loaded.Rules.Text
 	r.Nulls, r.Input.Trim, r.Input.IgnoreCase = loaded.NullRule(r.Nulls), text.Trim, text.IgnoreCase
@@ -77,27 +78,16 @@ func (s *Subject) Width() int { return cmp.Or(len(s.Choice.Use), len(s.Table.Col
 
 // Record is how a result came about, as JSON documents state it.
 type Record struct {
-	ProgramVersion string  `json:"program_version"`
-	Inputs         []Input `json:"inputs"`
-	Options        Request `json:"options"`
-}
-
-// Input identifies a file that was read: by its bytes, or by the version of a prepared table.
-type Input struct {
-	Path    string `json:"path"`
-	Format  string `json:"format"`
-	SHA256  string `json:"sha256,omitempty"`
-	Version int    `json:"version,omitempty"`
+	ProgramVersion string        `json:"program_version"`
+	Inputs         []source.File `json:"inputs"`
+	Options        Request       `json:"options"`
 }
 
 // Record describes a run of the given release on the subject.
 func (s *Subject) Record(version string) Record {
-	r := Record{ProgramVersion: version, Options: s.Request}
+	r := Record{ProgramVersion: version, Inputs: s.Files, Options: s.Request}
 	for _, list := range []*[]string{&r.Options.Columns, &r.Options.Exclude, &r.Options.Require} {
 		*list = names.Map(*list, names.Valid)
-	}
-	for _, file := range s.Files {
-		r.Inputs = append(r.Inputs, Input{Path: file.Path, Format: file.Format, SHA256: file.SHA256, Version: file.Version})
 	}
 	return r
 }

@@ -24,7 +24,7 @@ const sampleSeed = 0x68697475
 //
 // Keys must tell all pairs of rows apart, and a failed check gives such pairs. No
 // single pair counts for near-keys, whose sets all come from failed checks. With
-// no row to spare they are keys, for which pairs teach faster.
+// a tolerance of 0 rows they are ordinary keys.
 func Target(c *collective.Comm, s *Subject, hooks Hooks) engine.Target {
 	var t engine.Target
 	var shared struct {
@@ -36,9 +36,9 @@ func Target(c *collective.Comm, s *Subject, hooks Hooks) engine.Target {
 		f, r := s.Folded, s.Request
 		shared.Shape, shared.Tolerance = keyset.Shape{Columns: len(s.Table.Names), Twins: f.Twins, Required: f.Required}, s.Tolerance
 		t.EmptyIsKey, t.Identity, confirmed = s.requiredExcess() <= s.Tolerance, s.identity, &s.confirmed
-		t.Results = engine.Results{MaxSize: len(f.Columns), Limit: r.Limit, Keep: r.Keep, Stream: hooks.Stream}
+		t.Output = engine.Output{MaxSize: len(f.Columns), Limit: r.Limit, Keep: r.Keep, Stream: hooks.Stream}
 		if r.MaxSize > 0 {
-			t.Results.MaxSize = r.MaxSize - len(f.Required)
+			t.Output.MaxSize = r.MaxSize - len(f.Required)
 		}
 		if s.Tolerance == 0 {
 			t.Pairs = engine.Pairs{All: true, Known: f.FoldKnown(s.Known(s.Choice.Nulls)), Sample: func(threads int) *diffset.List {
@@ -47,7 +47,7 @@ func Target(c *collective.Comm, s *Subject, hooks Hooks) engine.Target {
 		}
 	}
 	shared = collective.BroadcastValue(c, shared)
-	t.Results.Shape = &shared.Shape
+	t.Output.Shape = &shared.Shape
 	t.NewChecker = func(columns []codes.Vector) engine.Checker {
 		if shared.Tolerance > 0 {
 			return check.NewNear(columns, shared.Tolerance, confirmed)

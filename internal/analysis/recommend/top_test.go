@@ -171,8 +171,10 @@ func TestRealTables(t *testing.T) {
 		},
 	} {
 		path := filepath.Join(mpitest.Root(t), "../shared/tables", name+".csv.zst")
-		if _, err := os.Stat(path); err != nil || testing.Short() {
-			t.Skip("needs", path, "and a run that is not short")
+		if _, err := os.Stat(path); err != nil {
+			t.Skip("the real table is missing:", err)
+		} else if testing.Short() {
+			t.Skip("too slow for -short")
 		}
 		// The second reading takes no value as null, so that nulls alone cannot decide.
 		for _, nulls := range [][]string{nil, {"no such value"}} {

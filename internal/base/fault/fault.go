@@ -2,7 +2,6 @@
 package fault
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -33,12 +32,6 @@ var ErrInput = errors.New("bad usage or input")
 
 // Is makes errors.Is know ErrInput.
 func (e *Error) Is(target error) bool { return target == ErrInput && e.Status == BadInput }
-
-// Stopped returns an error with status Incomplete that matches the error and the
-// cause of a context that has ended.
-func Stopped(ctx context.Context, text string) error {
-	return With(Incomplete, Mark(ctx.Err(), Mark(context.Cause(ctx), errors.New(text))))
-}
 
 // Mark returns an error that reads as err does, and also matches kind.
 func Mark(kind, err error) error { return fmt.Errorf("%w%.0w", err, kind) }

@@ -20,7 +20,11 @@ func randomList(r *rand.Rand, columns int) *List {
 	return l
 }
 
-func merged(a, b *List) *List { return Decode(MergeEncoded(a.Encode(), b.Encode())) }
+func merged(a, b *List) *List {
+	both := Decode(a.Encode())
+	both.Merge(Decode(b.Encode()))
+	return both
+}
 
 func TestMinimiseAndInsertKeepJustTheMinimalSets(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))

@@ -59,10 +59,3 @@ func Decode(data []byte) *List {
 	list := new(List)
 	return fault.Must(list, list.UnmarshalBinary(data))
 }
-
-// MergeEncoded merges two encoded lists. It is the step of the tree reduction.
-func MergeEncoded(a, b []byte) []byte {
-	list := Decode(a)
-	list.Merge(Decode(b))
-	return list.Encode()
-}

@@ -19,7 +19,7 @@ const incompleteMark = "INCOMPLETE: the run was stopped early. These keys hold, 
 
 // sqlFormat declares keys as unique indexes, since SQLite cannot add a
 // constraint to a table and PostgreSQL enforces both alike.
-func sqlFormat(s Subject) (format, error) {
+func sqlFormat(s Options) (format, error) {
 	table := s.NameOfTable()
 	for _, name := range append(s.namesInUse(), table) {
 		// SQL has no portable escape for a control character.
@@ -55,7 +55,7 @@ func sqlFormat(s Subject) (format, error) {
 	}, nil
 }
 
-func dbtFormat(s Subject) (format, error) {
+func dbtFormat(s Options) (format, error) {
 	// dbt renders its YAML as Jinja, runs arguments that look like calls, and
 	// quotes identifiers without escaping them.
 	code := regexp.MustCompile("[\"`\\\\]|\\{[{%#]|^\\s*(env_var|ref|var|source|doc)\\s*\\(")
@@ -96,7 +96,7 @@ func dbtFormat(s Subject) (format, error) {
 
 // caveat returns comments on the options under which the keys may not hold for
 // whoever checks them.
-func (s Subject) caveat(comment string, nullsAgree bool) string {
+func (s Options) caveat(comment string, nullsAgree bool) string {
 	var text string
 	if s.Request.DistinctRows {
 		text += comment + "These keys hold once repeated rows are removed.\n"
@@ -108,7 +108,7 @@ func (s Subject) caveat(comment string, nullsAgree bool) string {
 }
 
 // NameOfTable returns the name given, or that of the first file without its extensions.
-func (s Subject) NameOfTable() string {
+func (s Options) NameOfTable() string {
 	name := s.fileName()
 	if extension := filepath.Ext(name); slices.Contains([]string{".gz", ".zst", ".zstd"}, strings.ToLower(extension)) {
 		name = strings.TrimSuffix(name, extension)
@@ -117,7 +117,7 @@ func (s Subject) NameOfTable() string {
 }
 
 // namesInUse returns the names of the columns that a key may hold.
-func (s Subject) namesInUse() []string {
+func (s Options) namesInUse() []string {
 	if s.Choice.Use != nil {
 		return names.At(s.Table.Names, s.Choice.Use)
 	}

@@ -55,7 +55,7 @@ func verdictOf(c *recommend.Candidate) Verdict {
 		ExpectedCollisions: json.Number(strconv.FormatFloat(c.ExpectedCollisions, 'g', 4, 64))}
 }
 
-func jsonFormat(s Subject) format {
+func jsonFormat(s Options) (format, error) {
 	quoted := names.Map(s.Table.Names, jsonName)
 	head := Head{DocumentFormat, DocumentVersion, s.Record(s.Version), names.Map(s.Table.Names, names.Valid), s.Table.Rows}
 	var tail Tail
@@ -84,7 +84,7 @@ func jsonFormat(s Subject) format {
 			}
 			return "\n  ]," + members(tail, true) + "\n}\n"
 		},
-	}
+	}, nil
 }
 
 // members returns a JSON object without its braces.

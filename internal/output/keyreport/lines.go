@@ -12,7 +12,7 @@ import (
 
 // textFormat puts a tab before what it says about a key. No name can be
 // mistaken for that, as the tabs in names are escaped.
-func textFormat(s Subject) format {
+func textFormat(s Options) (format, error) {
 	fields := names.Map(s.Table.Names, func(name string) string { return names.Record([]string{name}) })
 	return format{key: func(dst []byte, e entry) []byte {
 		dst = appendJoined(dst, fields, e.key, ",")
@@ -22,12 +22,12 @@ func textFormat(s Subject) format {
 			dst = strconv.AppendInt(append(dst, '\t'), int64(e.excess), 10)
 		}
 		return append(dst, '\n')
-	}}
+	}}, nil
 }
 
 func reasonsOf(e entry) string { return names.Printable(strings.Join(e.candidate.Reasons, "; ")) }
 
-func indexesFormat() format {
+func indexesFormat(Options) (format, error) {
 	return format{key: func(dst []byte, e entry) []byte {
 		for i, position := range e.key {
 			if i > 0 {
@@ -36,10 +36,10 @@ func indexesFormat() format {
 			dst = strconv.AppendInt(dst, int64(position), 10)
 		}
 		return append(dst, '\n')
-	}}
+	}}, nil
 }
 
-func jsonlFormat(s Subject) format {
+func jsonlFormat(s Options) (format, error) {
 	quoted := names.Map(s.Table.Names, jsonName)
 	return format{
 		key: func(dst []byte, e entry) []byte {
@@ -53,10 +53,10 @@ func jsonlFormat(s Subject) format {
 			return append(dst, "}\n"...)
 		},
 		tail: ifIncomplete(`{"complete":false}` + "\n"),
-	}
+	}, nil
 }
 
-func metanomeFormat(s Subject) format {
+func metanomeFormat(s Options) (format, error) {
 	table := jsonName(cmp.Or(s.TableName, s.fileName()))
 	identifiers := names.Map(s.Table.Names, func(name string) string {
 		return `{"tableIdentifier":` + table + `,"columnIdentifier":` + jsonName(name) + `}`
@@ -64,7 +64,7 @@ func metanomeFormat(s Subject) format {
 	return format{key: func(dst []byte, e entry) []byte {
 		dst = append(dst, `{"type":"UniqueColumnCombination","columnCombination":{"columnIdentifiers":[`...)
 		return append(appendJoined(dst, identifiers, e.key, ","), "]}}\n"...)
-	}}
+	}}, nil
 }
 
 func ifIncomplete(mark string) func(*keys.Outcome) string {
@@ -77,7 +77,7 @@ func ifIncomplete(mark string) func(*keys.Outcome) string {
 }
 
 // fileName returns the first file's name, without its directory.
-func (s Subject) fileName() string {
+func (s Options) fileName() string {
 	if len(s.Files) == 0 || s.Files[0].Path == "-" {
 		return "stdin"
 	}

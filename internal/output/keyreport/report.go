@@ -4,12 +4,11 @@
 package keyreport
 
 import (
+	"cmp"
 	"io"
 
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/analysis/recommend"
-	"hitucc/internal/base/fault"
-	"hitucc/internal/base/names"
 )
 
 // The formats. Scripts depend on their names and their bytes.
@@ -26,8 +25,12 @@ const (
 // Formats lists the formats, the default first.
 func Formats() []string { return []string{Text, Indexes, JSON, JSONL, SQL, DBT, Metanome} }
 
-// Subject is what a result is written about.
-type Subject struct {
+var formats = map[string]func(Options) (format, error){
+	Text: textFormat, Indexes: indexesFormat, JSON: jsonFormat, JSONL: jsonlFormat, SQL: sqlFormat, DBT: dbtFormat, Metanome: metanomeFormat,
+}
+
+// Options say what a result is about, and how to name it.
+type Options struct {
 	*keys.Subject
 	Version string // the program's
 	// TableName is for the formats that name the table. Empty means the first file's name.
@@ -62,7 +65,7 @@ type format struct {
 type Writer struct {
 	format
 	name    string
-	subject Subject
+	subject Options
 	body    *body
 	written int
 	buffer  []byte
@@ -70,33 +73,11 @@ type Writer struct {
 	Progress func(keys float64)
 }
 
-// NewWriter prepares to write a result, or says why the format cannot express
-// the table.
-func NewWriter(name string, s Subject) (*Writer, error) {
-	var f format
-	var err error
-	switch name {
-	case Text:
-		f = textFormat(s)
-	case Indexes:
-		f = indexesFormat()
-	case JSON:
-		f = jsonFormat(s)
-	case JSONL:
-		f = jsonlFormat(s)
-	case SQL:
-		f, err = sqlFormat(s)
-	case DBT:
-		f, err = dbtFormat(s)
-	case Metanome:
-		f = metanomeFormat(s)
-	default:
-		err = fault.Inputf("there is no format %s", names.Quote(name))
-	}
-	if err != nil {
-		return nil, err
-	}
-	return &Writer{format: f, name: name, subject: s, body: &body{head: f.head, skip: f.lead}}, nil
+// NewWriter prepares to write a result in one of Formats, or says why that cannot
+// express the table.
+func NewWriter(name string, s Options) (*Writer, error) {
+	f, err := formats[name](s)
+	return &Writer{format: f, name: name, subject: s, body: &body{head: f.head, skip: f.lead}}, err
 }
 
 // Stream writes exact keys ahead of the outcome, as keys.Hooks.Stream delivers them.
@@ -169,10 +150,7 @@ func (w *Writer) writeInTurn(o *keys.Outcome, near bool) error {
 		failed = w.add(e)
 		return failed == nil
 	})
-	if failed != nil {
-		return failed
-	}
-	return err
+	return cmp.Or(failed, err)
 }
 
 func (w *Writer) add(e entry) error {

@@ -36,7 +36,7 @@ func write(t *testing.T, format string, r keys.Request, header []string, rows []
 	j := keys.Job{Request: r, Tuning: engine.Tuning{Threads: threads},
 		Source: &source.Loaded{Table: encode.FromRecords(header, rows), Files: []source.File{{Path: "dir/t.csv.gz"}}}}
 	j.Hooks.Loaded = func(s *keys.Subject) (err error) {
-		w, err = NewWriter(format, Subject{Subject: s})
+		w, err = NewWriter(format, Options{Subject: s})
 		return err
 	}
 	if r.Unsorted {
@@ -203,7 +203,7 @@ func TestNamesThatWouldBecomeCodeAreRefused(t *testing.T) {
 	for _, c := range []struct{ format, name string }{
 		{DBT, "{{ env_var('HOME') }}"}, {DBT, "{% if %}"}, {DBT, `a" or "b`}, {DBT, "a`b"}, {DBT, "ref('x')"}, {SQL, "a\x00"}, {SQL, "\x1b[2J"},
 	} {
-		s := Subject{Subject: &keys.Subject{Loaded: source.Loaded{Table: encode.FromRecords([]string{"id", c.name}, nil)}}, ToTerminal: true}
+		s := Options{Subject: &keys.Subject{Loaded: source.Loaded{Table: encode.FromRecords([]string{"id", c.name}, nil)}}, ToTerminal: true}
 		if _, err := NewWriter(c.format, s); fault.Status(err) != fault.BadInput {
 			t.Errorf("%s took %q: %v", c.format, c.name, err)
 		}

@@ -43,7 +43,7 @@ func (r *Recorded) Open(path string, stdin io.Reader) error {
 	if r.result = *recorded; !r.Complete {
 		return fault.Inputf("%s is the incomplete result of a run that was stopped early, which no other run can repeat; replay a complete result", path)
 	}
-	if err := (keys.Job{Request: r.Options}).Validate(); err != nil {
+	if err := (keys.Job{Request: r.Options}).Validate(); err != nil { // before the search does, to name the file
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
@@ -104,7 +104,7 @@ func (r *Recorded) Source(tables source.Source) source.Source {
 func (r *Recorded) Compare(o *keys.Outcome, version string) (lines []string, reproduced bool, err error) {
 	lines, keyLines, err := r.differences(version, func(w io.Writer) error {
 		// Under the recorded release, so that the bytes can match.
-		writer, err := keyreport.NewWriter(keyreport.JSON, keyreport.Subject{Subject: o.Subject, Version: r.ProgramVersion})
+		writer, err := keyreport.NewWriter(keyreport.JSON, keyreport.Options{Subject: o.Subject, Version: r.ProgramVersion})
 		if err != nil {
 			return err
 		}
