@@ -50,20 +50,21 @@ endif
 	@case $$HITUCC_TABLE in '~/'*) HITUCC_TABLE=$$HOME/$${HITUCC_TABLE#??};; esac; \
 	$(if $(NP),$(allow-mpirun) $(MPIRUN) -np $(NP)) ./hitucc $(ARGS) "$$HITUCC_TABLE"
 
-# The race detector runs on every package, but for those whose tests only start other programs.
-# Its pause at each exit would cost the command-line tests minutes.
-raced = $(shell $(GO) list ./... | grep -vE '^hitucc/(bench|internal/testing/.*|internal/output/page)$$')
+# The race detector runs on every tested package that locks, has workers or talks to
+# other ranks. Its pause at each exit would cost the command-line tests minutes.
+concurrent = $(shell $(GO) list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}} {{.Imports}}{{end}}' ./... | \
+	grep -E ' .*\b(sync|parallel|collective|launch)\b' | cut -d' ' -f1)
 
 # The tests take the same MPI. Their results are never cached, as Go cannot see
-# what the programs that they build depend on.
+# what the programs that they build depend on. Vetting is left to lint.
 ifneq ($(MPICC),none)
 test test-cluster: export MPICC := $(MPICC)
 test test-cluster: export MPIRUN := $(MPIRUN)
 endif
 
 test: need-mpi
-	$(GO) test -count 1 -timeout 20m ./...
-	GORACE=atexit_sleep_ms=0 $(GO) test -count 1 -timeout 20m -race -short $(raced)
+	$(GO) test -vet off -count 1 -timeout 20m ./...
+	GORACE=atexit_sleep_ms=0 $(GO) test -vet off -count 1 -timeout 20m -race -short $(concurrent)
 
 # Needs root, and the packages that .ci/run installs.
 test-cluster: need-mpi
