@@ -184,4 +184,10 @@ func bytesOf(words []uint64) []byte {
 }
 
 // resized returns a slice of the given length and any content, in the old one's memory if it fits.
-func resized[T any](old []T, length int) []T { return slices.Grow(old[:0], length)[:length] }
+// Unlike slices.Grow it copies nothing and doubles, which leaves far less garbage.
+func resized[T any](old []T, length int) []T {
+	if length <= cap(old) {
+		return old[:length]
+	}
+	return make([]T, length, max(length, 2*cap(old)))
+}
