@@ -98,9 +98,7 @@ func runEdgeCases(t *testing.T, list []edgeCase) {
 			}
 			args := slices.Concat(strings.Fields(c.Flags), []string{"--format", "indexes", path})
 			results := map[string]mpitest.Result{"alone": mpitest.Wait(t, mpitest.Command(t, program, args...))}
-			if !testing.Short() {
-				results["under mpirun"] = mpitest.Default.Run(t, 3, args...)
-			}
+			results["under mpirun"] = mpitest.Default.Run(t, 3, args...)
 			for how, r := range results {
 				// The path holds the test's name, which must not pass for the message.
 				if r.Status != c.Status || r.Stdout != want.String() || !strings.Contains(strings.ReplaceAll(r.Stderr, path, ""), c.Stderr) {

@@ -96,6 +96,9 @@ var built sync.Map
 // with this MPI. Test processes share the programs, under build/.
 func (m MPI) Build(t testing.TB, pkg string) string {
 	t.Helper()
+	if testing.Short() { // as under the race detector, which would not see into it
+		t.Skip("starts a built program")
+	}
 	root := Root(t)
 	compiler := m.Compiler
 	if compiler != "none" {
