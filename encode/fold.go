@@ -154,6 +154,16 @@ func (c *Column) Under(rule NullRule) codes.Vector {
 	if rule != NullsDistinct || c.Null == NoNull {
 		return c.Codes
 	}
-	apart, _ := c.Codes.Renumber(c.Null)
-	return apart
+	fresh := make([]uint32, c.Codes.Len())
+	next := make([]uint32, c.Codes.Distinct) // the new code plus one
+	distinct := uint32(0)
+	for row := range fresh {
+		code := c.Codes.At(row)
+		if next[code] == 0 || int(code) == c.Null {
+			distinct++
+			next[code] = distinct
+		}
+		fresh[row] = next[code] - 1
+	}
+	return codes.From(fresh, int(distinct))
 }

@@ -72,7 +72,7 @@ func (c *Column) take(rows []uint32) Column {
 	taken := Column{Position: c.Position, Null: NoNull}
 	sparse := c.Codes.Take(rows)
 	var old []uint32
-	taken.Codes, old = sparse.Renumber(NoNull)
+	taken.Codes, old = sparse.Renumber()
 	if c.Null != NoNull {
 		taken.Null = slices.Index(old, uint32(c.Null)) // NoNull if it is gone
 	}

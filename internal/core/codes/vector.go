@@ -198,14 +198,13 @@ func count[C Code](counts []uint32, codes []C) {
 
 // Renumber returns the same grouping of rows with the codes that occur numbered
 // in order of first appearance, and for each new code the old one. Renumbered
-// vectors are equal exactly when they group the rows alike. Each row that holds
-// the code apart, unless that is negative, gets a code of its own.
-func (v *Vector) Renumber(apart int) (renumbered Vector, old []uint32) {
+// vectors are equal exactly when they group the rows alike.
+func (v *Vector) Renumber() (renumbered Vector, old []uint32) {
 	next := make([]uint32, v.Distinct) // the new code plus one
 	fresh := make([]uint32, v.Len())
 	for row := range fresh {
 		code := v.At(row)
-		if next[code] == 0 || int(code) == apart {
+		if next[code] == 0 {
 			old = append(old, code)
 			next[code] = uint32(len(old))
 		}

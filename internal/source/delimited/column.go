@@ -235,7 +235,7 @@ func (c *column) finish(rows int) encode.Column {
 	// The empty value may occur only in the dropped rows. Then it has the last code.
 	if rows < c.rows && c.offsets[count-1] == c.offsets[count] {
 		if vector.Counts()[count-1] == 0 {
-			vector, _ = vector.Renumber(encode.NoNull)
+			vector, _ = vector.Renumber()
 			count--
 		}
 	}

@@ -125,7 +125,7 @@ func decodeSoundly(t *testing.T, data []byte) {
 		return
 	}
 	for _, c := range must(f.Tables(must(f.AsOf("")), Selection{Text: f.Rules.Text})).Ruled.Columns {
-		renumbered, _ := c.Codes.Renumber(encode.NoNull)
+		renumbered, _ := c.Codes.Renumber()
 		if renumbered.Distinct != c.Values.Len() || !bytes.Equal(renumbered.Bytes(), c.Codes.Bytes()) || c.Null < encode.NoNull || c.Null >= c.Values.Len() {
 			t.Fatalf("column %d breaks its invariants", c.Position)
 		}

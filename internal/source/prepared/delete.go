@@ -33,9 +33,7 @@ func (d *Draft) delete(f *File, t *encode.Table, threads int) error {
 	var gone []uint32
 	for position, hash := range hashRows(columns, live, threads) {
 		rows := waiting[hash]
-		match := slices.IndexFunc(rows, func(row uint32) bool {
-			return !slices.ContainsFunc(columns, func(c encode.Column) bool { return c.Codes.At(int(live[position])) != c.Codes.At(int(row)) })
-		})
+		match := slices.IndexFunc(rows, func(row uint32) bool { return sameRow(columns, live[position], row) })
 		if match < 0 {
 			continue
 		}
@@ -72,4 +70,13 @@ func hashRows(columns []encode.Column, rows []uint32, threads int) []uint64 {
 		}
 	})
 	return hashes
+}
+
+func sameRow(columns []encode.Column, a, b uint32) bool {
+	for i := range columns {
+		if columns[i].Codes.At(int(a)) != columns[i].Codes.At(int(b)) {
+			return false
+		}
+	}
+	return true
 }
