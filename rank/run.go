@@ -15,6 +15,7 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/cluster/allowance"
 	"hitucc/internal/engine"
 	"hitucc/internal/source"
 )
@@ -60,13 +61,14 @@ var ErrInput = fault.ErrInput
 // If it ends later there is no error, and the result is not Complete. An error may
 // advise an option that only the command has: SkipRows is its flag skip-rows.
 func Run(ctx context.Context, o Options) (Result, error) {
+	memory := allowance.Read().Each(1)
 	j := keys.Job{
 		Source: source.Files{Paths: o.Tables},
 		Request: keys.Request{
 			Columns: o.Columns, Exclude: o.Exclude, Require: o.Require,
 			DistinctRows: o.DistinctRows, Nulls: encode.NullRule(o.Nulls), MaxSize: o.MaxSize, Limit: o.Limit,
 		},
-		Tuning: engine.Tuning{Threads: cmp.Or(o.Threads, runtime.GOMAXPROCS(0))},
+		Tuning: engine.Tuning{Threads: cmp.Or(o.Threads, runtime.GOMAXPROCS(0)), Memory: memory, RootMemory: memory},
 	}
 	if o.Count {
 		j.Request.Keep = engine.KeepCount

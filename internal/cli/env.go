@@ -56,29 +56,36 @@ func newEnv(world *launch.World, stdin io.Reader, stdout, stderr io.Writer) *Env
 // maxThreads is far above any machine's cores, and keeps a slip from exhausting memory.
 const maxThreads = 4096
 
-// Flags returns --threads and --quiet, which every command should take.
+// Flags returns --threads, --memory and --quiet, which every command should take.
 func (e *Env) Flags() []cli.Flag {
 	threads := valueFlag("threads", "use `N` workers in each rank (default: the cores that it may use)", func(text string) error {
 		n, err := strconv.Atoi(text)
 		if err != nil || n < 1 || n > maxThreads {
 			return fmt.Errorf("want a whole number from 1 to %d", maxThreads)
 		}
-		e.Threads, e.RootThreads = n, n
+		e.Threads, e.RootThreads, e.Cores = n, n, min(e.Cores, float64(n))
 		e.Reserve(n)
 		return nil
 	})
 	quiet := switchFlag("quiet", "print no summary, notices or progress", &e.Quiet)
 	quiet.Aliases = []string{"q"}
-	return append(section("Running", threads), section("Output", quiet)...)
+	return append(section("Running", threads, e.memoryFlag()), section("Output", quiet)...)
 }
 
 // IsRoot reports whether this is rank 0.
 func (e *Env) IsRoot() bool { return e.Comm.Rank() == 0 }
 
-// job returns a search of a source, with this rank's threads and hooks.
+// tuned returns a tuning with this rank's threads, cores and memory.
+func (e *Env) tuned(t engine.Tuning) engine.Tuning {
+	t.Threads, t.RootThreads, t.Cores = e.Threads, e.RootThreads, e.Cores
+	t.Memory, t.RootMemory = e.Memory, e.RootMemory
+	return t
+}
+
+// job returns a search of a source, with this rank's tuning and hooks.
 func (e *Env) job(from source.Source, r keys.Request) keys.Job {
 	return keys.Job{
-		Source: from, Request: r, Tuning: engine.Tuning{Threads: e.Threads, RootThreads: e.RootThreads},
+		Source: from, Request: r, Tuning: e.tuned(engine.Tuning{}),
 		Hooks: keys.Hooks{Hooks: engine.Hooks{Progress: e.Progress, Notice: e.Notice, SaveNow: e.SaveNow}},
 	}
 }

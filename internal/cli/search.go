@@ -80,8 +80,7 @@ func (s *search) run(c *cli.Context) (err error) {
 func (s *search) job() keys.Job {
 	format := s.output.Format()
 	j := s.env.job(s.env.files(s.tables, format == keyreport.JSON && !s.count || format == page.Format), s.request)
-	s.tuning.Threads, s.tuning.RootThreads = j.Tuning.Threads, j.Tuning.RootThreads
-	j.Tuning, j.Hooks.Progress = s.tuning, s.progress
+	j.Tuning, j.Hooks.Progress = s.env.tuned(s.tuning), s.progress
 	if s.count {
 		j.Request.Keep = engine.KeepCount
 	}

@@ -15,6 +15,12 @@ type Tuning struct {
 	// PlainSchedule deals the tasks of StrategyPairs in turn, to show what the greedy schedule saves.
 	PlainSchedule bool
 
+	// Cores is the real cores that this rank's workers get while all ranks work; 0 means one each.
+	Cores float64
+	// Memory is this rank's bound in bytes while all ranks work, and RootMemory is
+	// rank 0's while it alone holds the table. 0 means none.
+	Memory, RootMemory int64
+
 	CheckpointDir      string        // empty for none
 	CheckpointInterval time.Duration // 0 chooses
 }

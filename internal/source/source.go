@@ -30,6 +30,8 @@ func (f Func) Load(ctx context.Context, r Reading) (*Loaded, error) { return f(c
 type Reading struct {
 	Options
 	Threads int
+	// Memory is the most bytes that the process may take; 0 means no bound.
+	Memory int64
 	// Select is called once, before any row is read, and returns the positions of
 	// the columns to code. A nil function or result means all.
 	Select func(names []string) ([]int, error)

@@ -39,7 +39,7 @@ func Load(ctx context.Context, j Job) (*Subject, error) {
 		}
 		return choice.Use, err
 	}
-	loaded, err := j.Source.Load(ctx, source.Reading{Options: r.Input, Threads: threads, Select: toCode})
+	loaded, err := j.Source.Load(ctx, source.Reading{Options: r.Input, Threads: threads, Memory: j.Tuning.RootMemory, Select: toCode})
 	if err != nil {
 		return nil, err
 	}

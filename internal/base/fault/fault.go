@@ -30,6 +30,9 @@ func (e *Error) Unwrap() error { return e.Err }
 // ErrInput matches every error whose status is BadInput.
 var ErrInput = errors.New("bad usage or input")
 
+// ErrMemory matches the error of work that was refused because it would not fit the memory.
+var ErrMemory = errors.New("not enough memory")
+
 // Is makes errors.Is know ErrInput.
 func (e *Error) Is(target error) bool { return target == ErrInput && e.Status == BadInput }
 

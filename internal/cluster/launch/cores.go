@@ -45,9 +45,10 @@ func (c cores) claims() []int64 {
 
 // coreShare is what one rank gets of its node.
 type coreShare struct {
-	threads   int // while all ranks work
-	alone     int // while the others wait
-	coreRanks int // ranks on one core
+	threads   int     // while all ranks work
+	alone     int     // while the others wait
+	coreRanks int     // ranks on one core
+	cores     float64 // that the threads get while all ranks work
 }
 
 // share divides each CPU evenly among the ranks that may run on it, which is
@@ -73,5 +74,5 @@ func (c cores) share(nodeRanks int, claims []int64) coreShare {
 	if c.own > 0 {
 		threads, alone = min(threads, c.own), min(alone, c.own)
 	}
-	return coreShare{threads: threads, alone: alone, coreRanks: max(1, int(math.Ceil(1/mine-rounding)))}
+	return coreShare{threads: threads, alone: alone, coreRanks: max(1, int(math.Ceil(1/mine-rounding))), cores: min(mine, float64(threads))}
 }

@@ -1,5 +1,5 @@
 // Package launch finds out how the program was started, starts MPI if a
-// launcher asks for it, and decides how many threads a rank may use.
+// launcher asks for it, and decides how many threads and how much memory a rank may use.
 package launch
 
 import (
@@ -9,6 +9,7 @@ import (
 
 	"hitucc/collective"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/cluster/allowance"
 	"hitucc/internal/cluster/mpi"
 )
 
@@ -18,6 +19,12 @@ type World struct {
 	Threads     int  // this rank's workers, unless the user says otherwise
 	RootThreads int  // rank 0's workers while the other ranks wait for it
 	Launched    bool // by mpirun or srun
+	// Cores is the real cores that this rank gets while all ranks work: 0.125 for
+	// 16 ranks on 2 cores. It is at most Threads.
+	Cores float64
+	// Memory is this rank's bound in bytes while all ranks work, and RootMemory is
+	// rank 0's while it alone holds the table. On other ranks the two are equal. 0 means none.
+	Memory, RootMemory int64
 
 	job mpi.Job // nil for a rank that is alone
 }
@@ -30,13 +37,16 @@ type World struct {
 // launcher that saw them fail would kill the first before it had printed the error.
 func Start() (*World, error) {
 	l := findLauncher(os.Getenv)
-	available := readCores()
+	available, node := readCores(), allowance.Read()
 	if l.size == 1 {
 		share := available.share(1, available.claims())
 		if share.threads < runtime.GOMAXPROCS(0) {
 			runtime.GOMAXPROCS(share.threads)
 		}
-		return &World{Comm: collective.Solo(), Threads: share.threads, RootThreads: share.threads, Launched: l.name != ""}, nil
+		return &World{
+			Comm: collective.Solo(), Threads: share.threads, RootThreads: share.threads, Launched: l.name != "",
+			Cores: share.cores, Memory: node.Each(1), RootMemory: node.Alone(1),
+		}, nil
 	}
 	if mpi.Library() == "" {
 		return nil, l.refuse(l.lacksMPI())
@@ -59,8 +69,9 @@ func Start() (*World, error) {
 	job.NodeSum(claims)
 	share := available.share(place.NodeRanks, claims)
 	w := &World{Comm: collective.New(job.Transport(share.coreRanks)), Threads: share.threads, RootThreads: share.threads, Launched: true, job: job}
+	w.Cores, w.Memory, w.RootMemory = share.cores, node.Each(place.NodeRanks), node.Each(place.NodeRanks)
 	if place.Rank == 0 {
-		w.RootThreads = share.alone
+		w.RootThreads, w.RootMemory = share.alone, node.Alone(place.NodeRanks)
 	}
 	runtime.GOMAXPROCS(w.RootThreads + 1)
 	return w, nil

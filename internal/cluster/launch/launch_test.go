@@ -2,6 +2,7 @@ package launch
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -54,18 +55,18 @@ func TestShareOfCores(t *testing.T) {
 		limits  cores
 		want    coreShare // of rank 0
 	}{
-		{"alone", 1, unbound, cores{}, coreShare{12, 12, 1}},
-		{"unbound", 3, unbound, cores{}, coreShare{4, 12, 1}},
-		{"unbound, cores left over", 5, unbound, cores{}, coreShare{2, 12, 1}},
-		{"one a core, unbound", 12, unbound, cores{}, coreShare{1, 12, 1}},
-		{"oversubscribed", 120, unbound, cores{}, coreShare{1, 12, 10}},
-		{"bound to cores", 2, func(r int) []int { return []int{r} }, cores{}, coreShare{1, 1, 1}},
-		{"bound to sockets", 4, func(r int) []int { return span(r%2*6, r%2*6+6) }, cores{}, coreShare{3, 6, 1}},
-		{"container", 2, unbound, cores{quota: 4}, coreShare{2, 4, 1}},
-		{"GOMAXPROCS", 2, unbound, cores{own: 3}, coreShare{3, 3, 1}},
-		{"batch script", 1, unbound, cores{allocation: slurm.Allocation{CPUsOnNode: 8, CPUsPerTask: 2}}, coreShare{8, 8, 1}},
-		{"part of a node", 4, unbound, cores{allocation: slurm.Allocation{CPUsOnNode: 4}}, coreShare{1, 4, 1}},
-		{"CPUs for each task", 2, unbound, cores{allocation: slurm.Allocation{CPUsOnNode: 12, CPUsPerTask: 3}}, coreShare{3, 12, 1}},
+		{"alone", 1, unbound, cores{}, coreShare{12, 12, 1, 12}},
+		{"unbound", 3, unbound, cores{}, coreShare{4, 12, 1, 4}},
+		{"unbound, cores left over", 5, unbound, cores{}, coreShare{2, 12, 1, 2}},
+		{"one a core, unbound", 12, unbound, cores{}, coreShare{1, 12, 1, 1}},
+		{"oversubscribed", 120, unbound, cores{}, coreShare{1, 12, 10, 0.1}},
+		{"bound to cores", 2, func(r int) []int { return []int{r} }, cores{}, coreShare{1, 1, 1, 1}},
+		{"bound to sockets", 4, func(r int) []int { return span(r%2*6, r%2*6+6) }, cores{}, coreShare{3, 6, 1, 3}},
+		{"container", 2, unbound, cores{quota: 4}, coreShare{2, 4, 1, 2}},
+		{"GOMAXPROCS", 2, unbound, cores{own: 3}, coreShare{3, 3, 1, 3}},
+		{"batch script", 1, unbound, cores{allocation: slurm.Allocation{CPUsOnNode: 8, CPUsPerTask: 2}}, coreShare{8, 8, 1, 8}},
+		{"part of a node", 4, unbound, cores{allocation: slurm.Allocation{CPUsOnNode: 4}}, coreShare{1, 4, 1, 1}},
+		{"CPUs for each task", 2, unbound, cores{allocation: slurm.Allocation{CPUsOnNode: 12, CPUsPerTask: 3}}, coreShare{3, 12, 1, 3}},
 	} {
 		claims := make([]int64, maxCPUs)
 		for rank := range test.ranks {
@@ -74,7 +75,8 @@ func TestShareOfCores(t *testing.T) {
 			}
 		}
 		test.limits.allowed = test.binding(0)
-		if got := test.limits.share(test.ranks, claims); got != test.want {
+		got := test.limits.share(test.ranks, claims)
+		if got.cores = math.Round(got.cores*1000) / 1000; got != test.want {
 			t.Errorf("%s: got %+v, want %+v", test.name, got, test.want)
 		}
 	}
