@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
@@ -24,24 +26,34 @@ type Options struct {
 	Progress    func() // called now and then; may be nil
 }
 
-// Reader gathers the rows of one or more files. The columns are all fields that
-// occur, in order of first appearance. The zero value is ready.
+// Reader codes the rows of one or more files. The columns are all fields that
+// occur, in order of first appearance. The zero value gathers all rows for Table.
 type Reader struct {
-	table     encode.Table
-	positions map[string]int
-	// builders code each value behind a byte that gives its kind.
-	builders []*encode.ColumnBuilder
-	object   object
-	notices  []string
+	// Block, if set, takes the rows in blocks, in order, and Finish ends the reading.
+	// A block is the callee's to keep. Its names and files are those seen so far, so
+	// positions and origins hold for the whole table. It leaves out the columns that
+	// are null in all its rows. An error of Block is returned as it is.
+	Block func(*encode.Table) error
+	// BlockBytes ends a block at so many bytes of text, or so many cells if its
+	// objects are sparse. A block may span files.
+	BlockBytes int
+
+	names, files []string
+	positions    map[string]int
+	rows         int // of all blocks
+	block        block
+	object       object
+	notices      []string
+	clashes      map[int]string // by position, a text that occurs as two kinds
 }
 
 // Read adds the rows of a file. Blank lines are skipped.
 func (r *Reader) Read(text io.Reader, name string, o Options) error {
-	r.table.Origins.Files = append(r.table.Origins.Files, name)
+	r.files = append(r.files, name)
 	lines := bufio.NewScanner(text)
 	lines.Buffer(make([]byte, 64<<10), MaxLine)
 	lines.Split(splitLines())
-	line, rowsBefore, bad, firstBad := 0, r.table.Rows, 0, 0
+	line, rowsBefore, bad, firstBad := 0, r.rows, 0, 0
 	for lines.Scan() {
 		if line++; line%4096 == 0 && o.Progress != nil {
 			o.Progress()
@@ -50,13 +62,18 @@ func (r *Reader) Read(text io.Reader, name string, o Options) error {
 		if len(record) == 0 || line <= o.SkipRows {
 			continue
 		}
-		if r.table.Rows == rowsBefore && bad == 0 && (record[0] == '[' || string(record) == "{") {
+		if r.rows == rowsBefore && bad == 0 && (record[0] == '[' || string(record) == "{") {
 			return fault.Inputf("%s, line %d: this is JSON, but not one object a line; convert it with jq -c '.[]' if it is an array, or else with jq -c .", name, line)
 		}
 		switch err := r.object.parse(record); {
 		case err == nil:
 			if err := r.addRow(line); err != nil {
 				return fault.Inputf("%s, line %d: %w", name, line, err)
+			}
+			if r.block.bytes += len(record); r.Block != nil && r.block.size() >= r.BlockBytes {
+				if err := r.Block(r.takeBlock()); err != nil {
+					return err
+				}
 			}
 		case !o.SkipBadRows:
 			return fault.Inputf("%s, line %d: %s; mend the line, or drop such lines with %s", name, line, names.Printable(err.Error()), option.SkipBadRows)
@@ -104,8 +121,7 @@ func splitLines() bufio.SplitFunc {
 
 // addRow adds the object that was parsed last.
 func (r *Reader) addRow(line int) error {
-	row := r.table.Rows
-	if row == encode.MaxRows {
+	if r.block.rows == encode.MaxRows {
 		return fmt.Errorf("the table has more than %d rows, which is the limit", encode.MaxRows)
 	}
 	position := -1
@@ -114,52 +130,78 @@ func (r *Reader) addRow(line int) error {
 			return fmt.Errorf("the objects have more than %d different fields, which is the limit", encode.MaxColumns)
 		}
 		if value[0] != kindNull {
-			r.builders[position].PadNull(row)
-			r.builders[position].Add(value)
+			r.block.add(position, value)
 		}
 	}
-	r.table.Origins.Add(row, len(r.table.Origins.Files)-1, line)
-	r.table.Rows++
+	r.block.endRow(len(r.files)-1, line)
+	r.rows++
 	return nil
 }
 
 // position finds or starts a field's column. Fields mostly come in the same order.
 func (r *Reader) position(name []byte, likely int) int {
-	if likely < len(r.builders) && r.table.Names[likely] == string(name) {
+	if likely < len(r.names) && r.names[likely] == string(name) {
 		return likely
 	}
 	position, known := r.positions[string(name)]
 	if !known {
 		if r.positions == nil {
-			r.positions = map[string]int{}
+			r.positions, r.clashes = map[string]int{}, map[int]string{}
 		}
-		position = len(r.builders)
+		position = len(r.names)
 		r.positions[string(name)] = position
-		r.table.Names = append(r.table.Names, string(name))
-		r.builders = append(r.builders, encode.NewColumnBuilder(position))
+		r.names = append(r.names, string(name))
 	}
 	return position
 }
 
-// Table ends the reading, and returns the rows under their raw names, with notices for the user.
-func (r *Reader) Table() (*encode.Table, []string, error) {
-	if len(r.builders) == 0 {
-		return nil, nil, fault.Inputf("%s is empty: no object has a field", r.table.Origins.Files[0])
-	}
-	for position, builder := range r.builders {
-		builder.PadNull(r.table.Rows)
-		column := builder.Column()
-		r.builders[position] = nil
-		if clash := dropKinds(&column); clash != nil {
-			r.notices = append(r.notices, fmt.Sprintf("column %s holds %s both as a string and as another JSON type; they count as different values",
-				names.Quote(r.table.Names[position]), names.Quote(string(clash))))
+// takeBlock returns the rows since the last block, and forgets them.
+func (r *Reader) takeBlock() *encode.Table {
+	t := r.block.take()
+	t.Names, t.Origins.Files = slices.Clip(r.names), slices.Clip(r.files)
+	for i := range t.Columns {
+		c := &t.Columns[i]
+		clash := dropKinds(c)
+		if _, noted := r.clashes[c.Position]; clash != nil && !noted {
+			r.clashes[c.Position] = string(clash)
 		}
-		r.table.Columns = append(r.table.Columns, column)
 	}
-	if r.table.Rows == 1 && r.object.nested != nil {
-		r.notices = append(r.notices, r.table.Origins.Files[0]+" is one JSON object, which makes one row; "+
+	return t
+}
+
+// Finish ends a reading in blocks. It hands over the last one, and returns the
+// raw names of all columns, with notices for the user. A text that occurs as two
+// kinds gets its notice only if one block holds both.
+func (r *Reader) Finish() (rawNames, notices []string, err error) {
+	if len(r.names) == 0 {
+		return nil, nil, fault.Inputf("%s is empty: no object has a field", r.files[0])
+	}
+	if r.block.rows > 0 {
+		if err := r.Block(r.takeBlock()); err != nil {
+			return nil, nil, err
+		}
+	}
+	for _, position := range slices.Sorted(maps.Keys(r.clashes)) {
+		r.notices = append(r.notices, fmt.Sprintf("column %s holds %s both as a string and as another JSON type; they count as different values",
+			names.Quote(r.names[position]), names.Quote(r.clashes[position])))
+	}
+	if r.rows == 1 && r.object.nested != nil {
+		r.notices = append(r.notices, r.files[0]+" is one JSON object, which makes one row; "+
 			"if it wraps the rows, write them one a line, as with jq -c '.rows[]'")
 	}
-	table := r.table
-	return &table, r.notices, nil
+	return r.names, r.notices, nil
+}
+
+// Table ends a reading without Block. It returns the rows under their raw names,
+// with every column coded, and notices for the user.
+func (r *Reader) Table() (table *encode.Table, notices []string, err error) {
+	for position := range r.names {
+		r.block.builder(position)
+	}
+	r.Block = func(whole *encode.Table) error {
+		table = whole
+		return nil
+	}
+	_, notices, err = r.Finish()
+	return table, notices, err
 }
