@@ -11,6 +11,7 @@ import (
 // Rules say which texts count as the same value.
 type Rules struct {
 	// Nulls are the texts that stand for null. Trim and IgnoreCase apply to them too.
+	// They match JSON values of any kind.
 	Nulls []string
 	// Trim ignores Unicode white space at both ends.
 	Trim bool
@@ -27,7 +28,8 @@ func (r Rules) Equal(other Rules) bool {
 
 // Apply returns the table in which texts that are equal under the rules share
 // a code. Values become their trimmed and folded form, so tables that had the
-// same rules applied can be joined by Concat. Nulls stay null.
+// same rules applied can be joined by Concat. Nulls stay null, and JSON
+// values keep their kinds.
 //
 // It works on the dictionaries, and visits the rows only of columns in which codes merge.
 func (t *Table) Apply(r Rules, threads int) *Table {
@@ -38,10 +40,10 @@ func (t *Table) Apply(r Rules, threads int) *Table {
 }
 
 func (c *Column) apply(r Rules) Column {
-	normaliser := normaliser{trim: r.Trim, fold: r.IgnoreCase}
-	nulls := make([]string, len(r.Nulls))
-	for i, null := range r.Nulls {
-		nulls[i] = string(normaliser.normalise([]byte(null)))
+	normaliser := valueNormaliser{normaliser: normaliser{trim: r.Trim, fold: r.IgnoreCase}, spelling: c.Spelling}
+	var nulls []string
+	for _, null := range r.Nulls {
+		nulls = append(nulls, c.Spelling.valuesOf(normaliser.normalise([]byte(null)))...)
 	}
 	if !r.Trim && !r.IgnoreCase {
 		if null, alone := c.findNull(nulls); alone {
@@ -53,14 +55,15 @@ func (c *Column) apply(r Rules) Column {
 	d := newDictionary()
 	merged := make([]uint32, c.Values.Len())
 	for code := range merged {
-		text := normaliser.normalise(c.Values.At(code))
+		text := normaliser.value(c.Values.At(code))
 		if code == c.Null || slices.Contains(nulls, string(text)) {
 			merged[code] = d.nullCode(text)
 		} else {
 			merged[code] = d.code(text)
 		}
 	}
-	applied := Column{Position: c.Position, Codes: c.Codes, Values: d.values, Null: d.null}
+	applied := Column{Position: c.Position, Codes: c.Codes, Values: d.values, Null: d.null, Spelling: c.Spelling}
+	applied.QuoteIfMixed()
 	if d.values.Len() < len(merged) {
 		applied.Codes = codes.New(c.Codes.Len(), d.values.Len())
 		for row := range c.Codes.Len() {

@@ -37,14 +37,14 @@ func (t *Table) NearValues(threads int) []Near {
 // nearFinder is one worker's scratch. Every run pays for the search, so it
 // keeps hashes of the normal forms, and never the forms themselves.
 type nearFinder struct {
-	normaliser normaliser
+	normaliser valueNormaliser
 	slots      []uint64 // open-addressed: 48 bits of hash above the code plus one, or 0 if free
 	_          [64]byte // keeps workers off each other's cache lines
 }
 
 func (f *nearFinder) find(c *Column) []Near {
 	const codeBits = 16
-	f.normaliser.trim, f.normaliser.fold = true, true
+	f.normaliser.trim, f.normaliser.fold, f.normaliser.spelling = true, true, c.Spelling
 	size := 2 << bits.Len(uint(c.Values.Len()))
 	f.slots = slices.Grow(f.slots[:0], size)[:size]
 	clear(f.slots)
@@ -53,8 +53,8 @@ func (f *nearFinder) find(c *Column) []Near {
 		if code == c.Null {
 			continue
 		}
-		text := c.Values.At(code)
-		hash := xxh3.Hash(f.normaliser.normalise(text)) >> codeBits
+		value := c.Values.At(code)
+		hash := xxh3.Hash(f.normaliser.value(value)) >> codeBits
 		at := int(hash) & (size - 1)
 		for f.slots[at] != 0 && f.slots[at]>>codeBits != hash {
 			at = (at + 1) & (size - 1)
@@ -63,7 +63,7 @@ func (f *nearFinder) find(c *Column) []Near {
 			f.slots[at] = hash<<codeBits | uint64(code+1)
 			continue
 		}
-		near, equal := nearPair(c.Position, c.Values.At(int(uint16(f.slots[at]))-1), text)
+		near, equal := nearPair(c, c.Values.At(int(uint16(f.slots[at]))-1), value)
 		if equal && !slices.ContainsFunc(found, func(n Near) bool { return n.Trim == near.Trim && n.IgnoreCase == near.IgnoreCase }) {
 			found = append(found, near)
 		}
@@ -71,12 +71,13 @@ func (f *nearFinder) find(c *Column) []Near {
 	return found
 }
 
-// nearPair says which rules make two texts equal, if any do.
-func nearPair(position int, a, b []byte) (near Near, equal bool) {
+// nearPair says which rules make two values of a column equal, if any do.
+func nearPair(c *Column, a, b []byte) (near Near, equal bool) {
 	agree := func(trim, fold bool) bool {
-		forA, forB := normaliser{trim: trim, fold: fold}, normaliser{trim: trim, fold: fold}
-		return bytes.Equal(forA.normalise(a), forB.normalise(b))
+		forA := valueNormaliser{normaliser: normaliser{trim: trim, fold: fold}, spelling: c.Spelling}
+		forB := forA
+		return bytes.Equal(forA.value(a), forB.value(b))
 	}
-	near = Near{Position: position, A: a, B: b, Trim: !agree(false, true), IgnoreCase: !agree(true, false)}
+	near = Near{Position: c.Position, A: c.Spelling.Text(a), B: c.Spelling.Text(b), Trim: !agree(false, true), IgnoreCase: !agree(true, false)}
 	return near, !near.Trim || !near.IgnoreCase || agree(true, true)
 }

@@ -34,8 +34,9 @@ type Table struct {
 type Column struct {
 	Position int // in the input, and so in Table.Names
 	Codes    codes.Vector
-	Values   Values // the text of each code
+	Values   Values // the bytes of each code, which tell it from all others but null
 	Null     int    // the one code that stands for null, or NoNull
+	Spelling Spelling
 }
 
 // Column returns the coded column at a position of the input, or nil.
@@ -47,8 +48,8 @@ func (t *Table) Column(position int) *Column {
 	return &t.Columns[i]
 }
 
-// Value returns the text in a row. The caller must not change it.
-func (c *Column) Value(row int) []byte { return c.Values.At(int(c.Codes.At(row))) }
+// Value returns the Text in a row. The caller must not change it.
+func (c *Column) Value(row int) []byte { return c.Text(int(c.Codes.At(row))) }
 
 // IsNull reports whether a row holds null.
 func (c *Column) IsNull(row int) bool { return int(c.Codes.At(row)) == c.Null }

@@ -33,10 +33,11 @@ func Concat(tables ...*Table) *Table {
 }
 
 func concatColumn(tables []*Table, i, rows int) Column {
-	d := newDictionary()
+	d, spelling := newDictionary(), Plain
 	recoded := make([][]uint32, len(tables))
 	for part, t := range tables {
 		c := &t.Columns[i]
+		spelling = max(spelling, c.Spelling)
 		recoded[part] = make([]uint32, c.Values.Len())
 		for code := range recoded[part] {
 			if code == c.Null {
@@ -55,7 +56,9 @@ func concatColumn(tables []*Table, i, rows int) Column {
 		}
 		before += t.Rows
 	}
-	return Column{Position: tables[0].Columns[i].Position, Codes: vector, Values: d.values, Null: d.null}
+	whole := Column{Position: tables[0].Columns[i].Position, Codes: vector, Values: d.values, Null: d.null, Spelling: spelling}
+	whole.QuoteIfMixed()
+	return whole
 }
 
 // Take returns the table of the given rows, which must ascend. They keep their origins.
@@ -69,7 +72,7 @@ func (t *Table) Take(rows []uint32, threads int) *Table {
 }
 
 func (c *Column) take(rows []uint32) Column {
-	taken := Column{Position: c.Position, Null: NoNull}
+	taken := Column{Position: c.Position, Null: NoNull, Spelling: c.Spelling}
 	sparse := c.Codes.Take(rows)
 	var old []uint32
 	taken.Codes, old = sparse.Renumber()

@@ -23,7 +23,7 @@ func ValuesOf(text []byte, ends []int) Values { return Values{text: text, ends: 
 // Len returns the number of values.
 func (v *Values) Len() int { return len(v.ends) + v.count }
 
-// At returns the text of a code. The caller must not change it.
+// At returns the bytes of a code, for comparing; Column.Text is for showing. The caller must not change them.
 func (v *Values) At(code int) []byte {
 	for v.later != nil {
 		v = v.later()

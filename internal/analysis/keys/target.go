@@ -89,7 +89,7 @@ func fingerprint(t *encode.Table) []byte {
 		add(fmt.Appendf(nil, "%d %d", column.Position, column.Null))
 		add(column.Codes.Bytes())
 		for code := range column.Codes.Distinct {
-			add(column.Values.At(code))
+			add(column.Text(code))
 		}
 	}
 	sum := hash.Sum128().Bytes()

@@ -34,7 +34,7 @@ func describe(t *encode.Table, c *encode.Column) Column {
 // commonest breaks ties by the values' text, so that the order of rows cannot matter.
 func commonest(c *encode.Column, counts []uint32) []Value {
 	before := func(a, b int) bool {
-		return counts[a] > counts[b] || counts[a] == counts[b] && bytes.Compare(c.Values.At(a), c.Values.At(b)) < 0
+		return counts[a] > counts[b] || counts[a] == counts[b] && bytes.Compare(c.Text(a), c.Text(b)) < 0
 	}
 	var top []int
 	for code := range counts {
@@ -48,7 +48,7 @@ func commonest(c *encode.Column, counts []uint32) []Value {
 	}
 	values := make([]Value, len(top))
 	for i, code := range top {
-		values[i] = Value{Text: excerpt(c.Values.At(code)), Rows: int(counts[code])}
+		values[i] = Value{Text: excerpt(c.Text(code)), Rows: int(counts[code])}
 	}
 	return values
 }

@@ -72,7 +72,7 @@ func classify(c *encode.Column, facts *Column) {
 func (s shape) apply(c *encode.Column, excuseOne bool, facts *Column) bool {
 	var odd, least, most []byte
 	for code := range c.Codes.Distinct {
-		switch value := c.Values.At(code); {
+		switch value := c.Text(code); {
 		case code == c.Null:
 		case !s.fits(value):
 			if !excuseOne || len(value) == 0 {

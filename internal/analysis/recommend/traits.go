@@ -48,7 +48,7 @@ func (t *traits) describe(source *encode.Column) *column {
 	var agreeing int64
 	for code, count := range vector.Counts() {
 		if code != source.Null {
-			c.bytes += int64(count) * int64(len(source.Values.At(code)))
+			c.bytes += int64(count) * int64(len(source.Text(code)))
 		} else if c.nulls = int(count); t.rule == encode.NullsDistinct {
 			continue
 		}
@@ -71,7 +71,7 @@ func sample(c *encode.Column) []string {
 	var values []string
 	for code := 0; code < c.Codes.Distinct; code += 1 + c.Codes.Distinct/most {
 		if code != c.Null {
-			values = append(values, string(c.Values.At(code)))
+			values = append(values, string(c.Text(code)))
 		}
 	}
 	return values

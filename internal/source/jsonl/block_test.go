@@ -13,7 +13,7 @@ import (
 
 // randomLines has blank and bad lines, nulls, and fields that come late or seldom.
 func randomLines(r *rand.Rand) string {
-	values := []string{`null`, `1`, `2`, `""`, `"x"`, `[1]`}
+	values := []string{`null`, `1`, `2`, `""`, `"x"`, `"3"`, `[1]`}
 	var text strings.Builder
 	for line := range r.IntN(30) {
 		var fields []string

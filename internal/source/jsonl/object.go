@@ -5,27 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"hitucc/encode"
 )
 
-// The kinds of value. They keep the string "1" apart from the number 1.
-const (
-	kindNull   = 'n'
-	kindString = 's'
-	kindOther  = 'o'
-)
-
 // object holds the fields of one line.
 type object struct {
-	decoder jsontext.Decoder
-	source  bytes.Buffer
-	nested  jsontext.Value
-	text    []byte // each name, and each value behind its kind
-	ends    []int
+	decoder  jsontext.Decoder
+	source   bytes.Buffer
+	nested   jsontext.Value
+	unquoted []byte
+	text     []byte // each name and each value
+	ends     []int
 }
 
 var (
@@ -49,7 +42,8 @@ func (o *object) parse(line []byte) error {
 		if err != nil {
 			return describe(err, line)
 		}
-		o.text, _ = appendUnquoted(o.text, name)
+		content, _ := o.unquote(name)
+		o.text = append(o.text, content...)
 		o.ends = append(o.ends, len(o.text))
 		value, err := o.decoder.ReadValue()
 		if err != nil {
@@ -81,15 +75,14 @@ func describe(err error, line []byte) error {
 	return err
 }
 
+// appendValue appends a value as a column of encode.Marked spelling has it.
 func (o *object) appendValue(value jsontext.Value) {
 	switch value.Kind() {
-	case 'n':
-		o.text = append(o.text, kindNull)
 	case '"':
-		kind := len(o.text)
-		var plain bool
-		if o.text, plain = appendUnquoted(append(o.text, kindString), value); !plain {
-			o.text[kind] = kindOther
+		if content, plain := o.unquote(value); plain {
+			o.text = encode.AppendString(o.text, content)
+		} else {
+			o.text = append(o.text, value...)
 		}
 	case '{', '[':
 		// The spelling of a nested value must not matter. One that is not valid
@@ -99,75 +92,31 @@ func (o *object) appendValue(value jsontext.Value) {
 		}
 		fallthrough
 	default:
-		o.text = append(append(o.text, kindOther), value...)
+		o.text = append(o.text, value...)
 	}
 }
 
-// appendUnquoted appends the content of a JSON string. If unescaping would lose
-// bytes that are not Unicode, it appends the string as it stands, and returns false.
-func appendUnquoted(text, quoted []byte) ([]byte, bool) {
+// unquote returns the content of a JSON string, until the next call. If unescaping would
+// lose bytes that are not Unicode, it returns the string as it stands, and false.
+func (o *object) unquote(quoted []byte) ([]byte, bool) {
 	if bytes.IndexByte(quoted, '\\') < 0 {
-		return append(text, quoted[1:len(quoted)-1]...), true
+		return quoted[1 : len(quoted)-1], true
 	}
-	if unquoted, err := jsontext.AppendUnquote(text, quoted); err == nil {
-		return unquoted, true
+	var err error
+	if o.unquoted, err = jsontext.AppendUnquote(o.unquoted[:0], quoted); err != nil {
+		return quoted, false
 	}
-	return append(text, quoted...), false
+	return o.unquoted, true
 }
 
-// fields yields each name with its value, whose first byte is its kind.
+// isNull tests a value from fields. The string "null" has other bytes.
+func isNull(value []byte) bool { return string(value) == "null" }
+
+// fields yields each name with its value.
 func (o *object) fields(yield func(name, value []byte) bool) {
 	for i, start := 0, 0; i < len(o.ends); i, start = i+2, o.ends[i+1] {
 		if !yield(o.text[start:o.ends[i]], o.text[o.ends[i]:o.ends[i+1]]) {
 			return
 		}
 	}
-}
-
-// dropKinds leaves each value's plain text. If two values would then look
-// alike, it returns one such text, and keeps the quotes of all strings that
-// could be read as JSON.
-func dropKinds(c *encode.Column) (clash []byte) {
-	clash = findClash(c)
-	var plain encode.Values
-	for code := range c.Values.Len() {
-		if code == c.Null {
-			plain.Append(nil)
-			continue
-		}
-		value := c.Values.At(code)
-		text := value[1:]
-		if clash != nil && value[0] == kindString && jsontext.Value(text).IsValid(anyBytes) {
-			text = strconv.AppendQuote(nil, string(text))
-		}
-		plain.Append(text)
-	}
-	c.Values = plain
-	return clash
-}
-
-func findClash(c *encode.Column) []byte {
-	var strings, others []int
-	for code := range c.Values.Len() {
-		switch {
-		case code == c.Null:
-		case c.Values.At(code)[0] == kindString:
-			strings = append(strings, code)
-		default:
-			others = append(others, code)
-		}
-	}
-	if len(strings) > len(others) {
-		strings, others = others, strings
-	}
-	fewer := make(map[string]bool, len(strings))
-	for _, code := range strings {
-		fewer[string(c.Values.At(code)[1:])] = true
-	}
-	for _, code := range others {
-		if text := c.Values.At(code)[1:]; fewer[string(text)] {
-			return text
-		}
-	}
-	return nil
 }

@@ -129,7 +129,7 @@ func (r *Reader) addRow(line int) error {
 		if position = r.position(name, position+1); position == encode.MaxColumns {
 			return fmt.Errorf("the objects have more than %d different fields, which is the limit", encode.MaxColumns)
 		}
-		if value[0] != kindNull {
+		if !isNull(value) {
 			r.block.add(position, value)
 		}
 	}
@@ -161,7 +161,8 @@ func (r *Reader) takeBlock() *encode.Table {
 	t.Names, t.Origins.Files = slices.Clip(r.names), slices.Clip(r.files)
 	for i := range t.Columns {
 		c := &t.Columns[i]
-		clash := dropKinds(c)
+		c.Spelling = encode.Marked
+		clash := c.QuoteIfMixed()
 		if _, noted := r.clashes[c.Position]; clash != nil && !noted {
 			r.clashes[c.Position] = string(clash)
 		}

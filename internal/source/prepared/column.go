@@ -42,7 +42,11 @@ func (f *File) storedColumns(versions []Version, sel Selection) ([]encode.Column
 	var columns []encode.Column
 	for position := range f.Names {
 		if sel.Positions == nil || slices.Contains(sel.Positions, position) {
-			columns = append(columns, encode.Column{Position: position, Null: whole.last[position].null})
+			c := encode.Column{Position: position, Null: whole.last[position].null}
+			if spellings := versions[len(versions)-1].spellings; spellings != nil {
+				c.Spelling = spellings[position]
+			}
+			columns = append(columns, c)
 		}
 	}
 	if !sel.noRows {

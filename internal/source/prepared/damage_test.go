@@ -54,7 +54,11 @@ func TestFormat1StillOpensAndGrows(t *testing.T) {
 }
 
 func TestEveryChangedByteIsRefusedOrHarmless(t *testing.T) {
-	data := kept()
+	changeEveryByte(t, kept())
+	changeEveryByte(t, keptWithKinds())
+}
+
+func changeEveryByte(t *testing.T, data []byte) {
 	want := must(describe(data))
 	for i := range data {
 		data[i] ^= 1 << (i % 8)
@@ -106,7 +110,7 @@ func withChecksums(manifest, blocks []byte) []byte {
 		w.version(&v)
 		manifest = w
 	}
-	data := appendHeader(nil, int64(headerSize+frameSize+len(manifest)+len(blocks)))
+	data := appendHeader(nil, formatPlain, int64(headerSize+frameSize+len(manifest)+len(blocks)))
 	data = binary.LittleEndian.AppendUint64(data, uint64(len(manifest)))
 	digest := sha256.Sum256(append(make([]byte, sha256.Size), manifest...))
 	return bytes.Join([][]byte{data, digest[:], manifest, blocks}, nil)
@@ -134,6 +138,7 @@ func decodeSoundly(t *testing.T, data []byte) {
 
 func FuzzFile(f *testing.F) {
 	f.Add(kept())
+	f.Add(keptWithKinds())
 	f.Fuzz(decodeSoundly)
 }
 

@@ -25,12 +25,32 @@ func (d *Draft) delete(f *File, t *encode.Table, threads int) error {
 	if err != nil {
 		return f.explain(err)
 	}
+	err = d.match(f, stored, live, mapColumns(t, func(i int) encode.Column { return spellLike(&stored.Columns[i], &t.Columns[i]) }), threads)
+	if err != nil && f.format < formatWithKinds && spellingsOf(t.Columns) != nil {
+		// Without kinds, one version may hold a string in quotes and another without.
+		return d.match(f, stored, live, mapColumns(t, func(i int) encode.Column { return respell(&t.Columns[i], t.Columns[i].Spelling.Text) }), threads)
+	}
+	return err
+}
+
+// mapColumns returns the table with other columns.
+func mapColumns(t *encode.Table, column func(i int) encode.Column) *encode.Table {
+	mapped := *t
+	mapped.Columns = make([]encode.Column, len(t.Columns))
+	for i := range mapped.Columns {
+		mapped.Columns[i] = column(i)
+	}
+	return &mapped
+}
+
+// match records the deletions, if each row of a table has its own among the live stored rows.
+func (d *Draft) match(f *File, stored *encode.Table, live []uint32, t *encode.Table, threads int) error {
 	columns := encode.Concat(stored, t).Apply(f.Rules.Text, threads).Columns
 	waiting := make(map[uint64][]uint32, t.Rows)
 	for row, hash := range hashRows(columns, groups.Range(stored.Rows, stored.Rows+t.Rows), threads) {
 		waiting[hash] = append(waiting[hash], uint32(stored.Rows+row))
 	}
-	var gone []uint32
+	var gone, removed []uint32
 	for position, hash := range hashRows(columns, live, threads) {
 		rows := waiting[hash]
 		match := slices.IndexFunc(rows, func(row uint32) bool { return sameRow(columns, live[position], row) })
@@ -39,7 +59,7 @@ func (d *Draft) delete(f *File, t *encode.Table, threads int) error {
 		}
 		rows[match] = rows[0]
 		waiting[hash] = rows[1:]
-		gone, d.Removed = append(gone, live[position]), append(d.Removed, uint32(position))
+		gone, removed = append(gone, live[position]), append(removed, uint32(position))
 	}
 	if len(gone) < t.Rows {
 		first := t.Rows
@@ -52,7 +72,7 @@ func (d *Draft) delete(f *File, t *encode.Table, threads int) error {
 		return fault.Inputf("%s, line %d: %s has no such row left to delete (%d of %d rows are not there); remove or correct them",
 			names.Printable(t.Origins.Files[file]), line, f.name, t.Rows-len(gone), t.Rows)
 	}
-	d.version.Deleted, d.version.deletions = len(gone), deletionsBlock(gone)
+	d.Removed, d.version.Deleted, d.version.deletions = removed, len(gone), deletionsBlock(gone)
 	return nil
 }
 

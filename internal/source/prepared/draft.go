@@ -34,7 +34,7 @@ func (f *File) Draft(change Change, threads int) (*Draft, error) {
 	if err := f.Whole(); err != nil {
 		return nil, err
 	}
-	d := &Draft{version: Version{Number: len(f.Versions) + 1, origins: originsBlock(new(encode.Origins), 0)}}
+	d := &Draft{version: Version{Number: len(f.Versions) + 1, origins: originsBlock(new(encode.Origins), 0), spellings: f.Latest().spellings}}
 	if change.Delete != nil {
 		if err := d.delete(f, change.Delete, threads); err != nil {
 			return nil, err
@@ -61,7 +61,11 @@ func (d *Draft) append(f *File, t *encode.Table, threads int) error {
 	if err != nil {
 		return f.explain(err)
 	}
-	parallel.For(threads, len(columns), func(_, i int) { columns[i] = recode(&columns[i], &t.Columns[i]) })
+	parallel.For(threads, len(columns), func(_, i int) {
+		columns[i] = recode(&columns[i], new(spellLike(&columns[i], &t.Columns[i])))
+		columns[i].QuoteIfMixed()
+	})
+	d.version.spellings = spellingsOf(columns)
 	d.version.appendRows(f.latest, t, columns, threads)
 	return nil
 }
@@ -114,7 +118,7 @@ func (f *File) arrange(t *encode.Table) (*encode.Table, error) {
 		arranged.Columns = append(arranged.Columns, t.Columns[at])
 		arranged.Columns[position].Position = position
 	}
-	return arranged, nil
+	return arranged, f.checkKinds(arranged)
 }
 
 func (f *File) otherColumns(t *encode.Table) error {

@@ -21,6 +21,7 @@ type File struct {
 	Versions []Version
 
 	name    string
+	format  uint32
 	source  io.ReaderAt
 	end     int64  // of the last of Versions
 	latest  totals // after the last of Versions
@@ -34,7 +35,8 @@ const frameSize = 8 + sha256.Size
 // is used; tables that it gave need it no longer. The name is for messages.
 func Open(source io.ReaderAt, name string) (*File, error) {
 	f := &File{name: names.Printable(name), source: source, end: int64(headerSize)}
-	committed, err := readHeader(source)
+	format, committed, err := readHeader(source)
+	f.format = format
 	for err == nil && f.end < committed {
 		err = f.readRecord(committed)
 	}
@@ -72,6 +74,9 @@ func (f *File) readRecord(committed int64) error {
 		f.latest = emptyTotals(len(f.Names))
 	}
 	v := r.version(f.latest)
+	if f.format >= formatWithKinds {
+		v.spellings = r.spellings(len(f.Names))
+	}
 	if !r.done() {
 		return damage("a manifest is malformed")
 	}

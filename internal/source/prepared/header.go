@@ -27,8 +27,13 @@ const Signature = "\x89HITUCC"
 // magic goes on as PNG's does, so that a transfer which rewrites line ends spoils it.
 const magic = Signature + "\r\n\x1a\n\x00"
 
-// formatVersion is the format that this release writes, and the newest that it reads.
-const formatVersion = 1
+// A new file gets the oldest format that can hold it, and keeps that for good.
+const (
+	formatPlain     = 1
+	formatWithKinds = 2 // its values are JSON values, as encode.Marked spells them
+	// formatVersion is the newest format that this release reads.
+	formatVersion = formatWithKinds
+)
 
 // The header is magic, the format version and two copies of the commit mark.
 // A writer syncs the first copy before it touches the second, so whichever is
@@ -47,9 +52,9 @@ var (
 	errNewer       = errors.New("a newer release of hitucc")
 )
 
-func appendHeader(dst []byte, committed int64) []byte {
+func appendHeader(dst []byte, format uint32, committed int64) []byte {
 	dst = append(dst, magic...)
-	dst = binary.LittleEndian.AppendUint32(dst, formatVersion)
+	dst = binary.LittleEndian.AppendUint32(dst, format)
 	return appendMark(appendMark(dst, committed), committed)
 }
 
@@ -58,35 +63,35 @@ func appendMark(dst []byte, committed int64) []byte {
 	return binary.LittleEndian.AppendUint32(dst, crc32.Checksum(dst[len(dst)-8:], castagnoli))
 }
 
-// readHeader returns the number of committed bytes.
-func readHeader(r io.ReaderAt) (int64, error) {
+// readHeader returns the format and the number of committed bytes.
+func readHeader(r io.ReaderAt) (uint32, int64, error) {
 	header := make([]byte, headerSize)
 	n, err := r.ReadAt(header, 0)
 	if err != nil && err != io.EOF {
-		return 0, err
+		return 0, 0, err
 	}
 	if !bytes.HasPrefix(header[:n], []byte(Signature)) {
-		return 0, errNotPrepared
+		return 0, 0, errNotPrepared
 	}
 	if !bytes.HasPrefix([]byte(magic), header[:min(n, len(magic))]) {
-		return 0, damage("its first bytes were changed, as by a transfer in text mode")
+		return 0, 0, damage("its first bytes were changed, as by a transfer in text mode")
 	}
 	format := binary.LittleEndian.Uint32(header[len(magic):])
 	switch {
 	case format > formatVersion:
-		return 0, fmt.Errorf("%w: it has format %d, and this release reads up to format %d", errNewer, format, formatVersion)
+		return 0, 0, fmt.Errorf("%w: it has format %d, and this release reads up to format %d", errNewer, format, formatVersion)
 	case n < headerSize:
-		return 0, errCutOff
+		return 0, 0, errCutOff
 	case format == 0:
-		return 0, damage("its header names no format")
+		return 0, 0, damage("its header names no format")
 	}
 	for _, mark := range [][]byte{header[firstMark:][:markSize], header[firstMark+markSize:]} {
 		committed := int64(binary.LittleEndian.Uint64(mark))
 		if committed > int64(headerSize) && bytes.Equal(mark, appendMark(nil, committed)) {
-			return committed, nil
+			return format, committed, nil
 		}
 	}
-	return 0, damage("its header fails its checksum")
+	return 0, 0, damage("its header fails its checksum")
 }
 
 // damage says what is wrong with the bytes of a file.

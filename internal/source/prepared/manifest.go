@@ -43,6 +43,8 @@ type Version struct {
 	digest                   [sha256.Size]byte
 	deletions, origins, sets block
 	segments                 []segment
+	// spellings has one for each column, over all stored rows so far. It is nil in format 1.
+	spellings []encode.Spelling
 }
 
 // ID is a SHA-256 that covers the manifests of this version and all before it.
@@ -147,6 +149,20 @@ func (w *fieldWriter) version(v *Version) {
 			w.block(&p.values)
 		}
 	}
+	for _, spelling := range v.spellings {
+		w.flag(spelling == encode.Quoted)
+	}
+}
+
+// spellings reads what follows a version in a format with kinds.
+func (r *fieldReader) spellings(columns int) []encode.Spelling {
+	spellings := slices.Repeat([]encode.Spelling{encode.Marked}, columns)
+	for i := range spellings {
+		if r.flag() {
+			spellings[i] = encode.Quoted
+		}
+	}
+	return spellings
 }
 
 // version reads the version that follows those with the given totals.

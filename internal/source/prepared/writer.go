@@ -20,10 +20,14 @@ import (
 // Create writes a file whose one version is a table with all its columns coded
 // and no text rules applied. The sets are as File.Sets returns them.
 func Create(w io.Writer, t *encode.Table, rules Rules, label Label, sets *diffset.List, threads int) error {
-	v := Version{Label: label}
+	v := Version{Label: label, spellings: spellingsOf(t.Columns)}
 	v.appendRows(emptyTotals(len(t.Names)), t, t.Columns, threads)
 	record := (&File{Names: t.Names, Rules: rules}).record(&v, sets)
-	header := appendHeader(nil, int64(headerSize)+totalSize(record))
+	format := uint32(formatPlain)
+	if v.spellings != nil {
+		format = formatWithKinds
+	}
+	header := appendHeader(nil, format, int64(headerSize)+totalSize(record))
 	return writePieces(w, append([][]byte{header}, record...))
 }
 
@@ -82,7 +86,7 @@ func KeepHistory(path string) error {
 		return nil // nothing tells what it holds
 	}
 	defer func() { _ = file.Close() }() // only read
-	if _, err := readHeader(file); errors.Is(err, errNotPrepared) {
+	if _, _, err := readHeader(file); errors.Is(err, errNotPrepared) {
 		return nil
 	}
 	if f, err := Open(file, path); err == nil && len(f.Versions) == 1 && f.Whole() == nil {
