@@ -24,6 +24,7 @@ var layers = [][]string{
 	{"internal/source"},
 	{"internal/engine"},
 	{"phase1", "phase2"},
+	{"internal/spread"},
 	{"encode", "collective", "slurm", "internal/cluster"},
 	{"internal/core"},
 	{"internal/base"},

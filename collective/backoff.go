@@ -63,7 +63,7 @@ func (b *Backoff) Wait(wake <-chan struct{}) {
 func (b *Backoff) sleepTime() time.Duration {
 	c := b.comm
 	others := time.Duration(c.place.CoreRanks - 1)
-	shortest, longest := max(shortestSleep, others*shortestSleepPerRank), max(longestSleep, others*longestSleepPerRank)
+	shortest, longest := max(shortestSleep, others*shortestSleepPerRank), max(longestSleep, c.crowdedSleep())
 	if c.transport.Busy() || time.Since(c.lastServed) < servingTime {
 		longest = max(shortest, transferSleep)
 	} else if b.forMessage && c.transport.Wakeup() != nil {
@@ -96,6 +96,16 @@ func (b *Backoff) sleep(wake <-chan struct{}) {
 		}
 		return
 	}
+	c.nap(duration, wake, wakeup)
+}
+
+// crowdedSleep is what a long sleep grows by for the other ranks on the core.
+func (c *Comm) crowdedSleep() time.Duration {
+	return time.Duration(c.place.CoreRanks-1) * longestSleepPerRank
+}
+
+// nap sleeps until a channel delivers, or the time has passed.
+func (c *Comm) nap(duration time.Duration, wake, wakeup <-chan struct{}) {
 	c.timer.Reset(duration)
 	select {
 	case <-wake:

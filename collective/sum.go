@@ -81,16 +81,16 @@ func (s *Sum) passDown() {
 
 func (s *Sum) packet() Packet { return Packet{Tag: s.tag, Data: AppendWords(nil, s.values...)} }
 
-// total is the blocking form of StartSum.
-func (c *Comm) total(values []int64) []int64 {
+// Total is the blocking form of StartSum.
+func (c *Comm) Total(values []int64) []int64 {
 	s := c.StartSum(values)
 	c.await(func() bool { return s.done })
 	c.flush()
 	return s.values
 }
 
-// anywhere reports whether a condition holds on any rank.
-func (c *Comm) anywhere(condition bool) bool { return c.total([]int64{Vote(condition)})[0] > 0 }
+// Anywhere reports whether a condition holds on any rank.
+func (c *Comm) Anywhere(condition bool) bool { return c.Total([]int64{Vote(condition)})[0] > 0 }
 
 // Vote is a rank's part in a sum that counts the ranks on which a condition holds.
 func Vote(condition bool) int64 {

@@ -80,4 +80,4 @@ func (c *Comm) Gather(data []byte) [][]byte {
 }
 
 // Barrier returns when all ranks have called it.
-func (c *Comm) Barrier() { c.total(nil) }
+func (c *Comm) Barrier() { c.Total(nil) }

@@ -93,7 +93,7 @@ type rankError struct {
 // Agree returns on every rank the error of the lowest rank that has one, with
 // its exit status, or nil if none has. That rank gets its own error back.
 func (c *Comm) Agree(err error) error {
-	if !c.anywhere(err != nil) {
+	if !c.Anywhere(err != nil) {
 		return nil
 	}
 	var first rankError

@@ -20,7 +20,7 @@ type Window struct {
 func (c *Comm) NewWindow(words int) *Window {
 	c.Barrier() // the transport may spin until the last rank comes
 	memory, err := c.transport.OpenWindow(words)
-	if !c.anywhere(err != nil) {
+	if !c.Anywhere(err != nil) {
 		return &Window{comm: c, memory: memory, words: words, oneSided: true}
 	}
 	// Half a window cannot be closed, as closing takes all ranks.

@@ -5,17 +5,17 @@ import "hitucc/internal/core/codes"
 // ColumnBuilder codes a column a row at a time.
 type ColumnBuilder struct {
 	position   int
-	dictionary dictionary
+	dictionary Dictionary
 	codes      []uint32
 }
 
 // NewColumnBuilder starts the column at a position of the input.
 func NewColumnBuilder(position int) *ColumnBuilder {
-	return &ColumnBuilder{position: position, dictionary: newDictionary()}
+	return &ColumnBuilder{position: position, dictionary: NewDictionary()}
 }
 
 // Add appends a row. The builder keeps a copy of the value.
-func (b *ColumnBuilder) Add(value []byte) { b.codes = append(b.codes, b.dictionary.code(value)) }
+func (b *ColumnBuilder) Add(value []byte) { b.codes = append(b.codes, b.dictionary.Code(value)) }
 
 // AddNull appends a row that holds null, which differs from every value, the empty one too.
 func (b *ColumnBuilder) AddNull() { b.codes = append(b.codes, b.dictionary.nullCode(nil)) }

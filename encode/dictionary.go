@@ -6,19 +6,31 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// dictionary numbers texts, and null apart from them, in order of first appearance.
+// Dictionary numbers texts, and null apart from them, in order of first appearance.
 // It is an open-addressed table without pointers, so the collector never scans it.
-type dictionary struct {
+type Dictionary struct {
 	values Values
 	null   int
 	slots  []uint64 // 32 bits of hash above the code plus one, or 0 if free
 }
 
-func newDictionary() dictionary {
-	return dictionary{null: NoNull, slots: make([]uint64, 16)}
+// NewDictionary returns an empty dictionary.
+func NewDictionary() Dictionary {
+	return Dictionary{null: NoNull, slots: make([]uint64, 16)}
 }
 
-func (d *dictionary) code(text []byte) uint32 {
+// Values returns the texts so far, by code.
+func (d *Dictionary) Values() *Values { return &d.values }
+
+// Reset empties the dictionary, and keeps its memory.
+func (d *Dictionary) Reset() {
+	d.values, d.null = Values{text: d.values.text[:0], ends: d.values.ends[:0]}, NoNull
+	clear(d.slots)
+}
+
+// Code returns the code of a text, which is the next one if the text is new. Calls
+// for texts that are not new may overlap.
+func (d *Dictionary) Code(text []byte) uint32 {
 	hash := xxh3.Hash(text) >> 32
 	mask := uint64(len(d.slots) - 1)
 	at := hash & mask
@@ -37,7 +49,7 @@ func (d *dictionary) code(text []byte) uint32 {
 }
 
 // nullCode returns the code of null. The first call gives it its text.
-func (d *dictionary) nullCode(text []byte) uint32 {
+func (d *Dictionary) nullCode(text []byte) uint32 {
 	if d.null == NoNull {
 		d.null = d.values.Len()
 		d.values.Append(text)
@@ -45,7 +57,7 @@ func (d *dictionary) nullCode(text []byte) uint32 {
 	return uint32(d.null)
 }
 
-func (d *dictionary) grow() {
+func (d *Dictionary) grow() {
 	slots := make([]uint64, 2*len(d.slots))
 	mask := uint64(len(slots) - 1)
 	for _, slot := range d.slots {

@@ -52,14 +52,14 @@ func (c *Column) apply(r Rules) Column {
 			return marked
 		}
 	}
-	d := newDictionary()
+	d := NewDictionary()
 	merged := make([]uint32, c.Values.Len())
 	for code := range merged {
 		text := normaliser.value(c.Values.At(code))
 		if code == c.Null || slices.Contains(nulls, string(text)) {
 			merged[code] = d.nullCode(text)
 		} else {
-			merged[code] = d.code(text)
+			merged[code] = d.Code(text)
 		}
 	}
 	applied := Column{Position: c.Position, Codes: c.Codes, Values: d.values, Null: d.null, Spelling: c.Spelling}

@@ -33,7 +33,7 @@ func Concat(tables ...*Table) *Table {
 }
 
 func concatColumn(tables []*Table, i, rows int) Column {
-	d, spelling := newDictionary(), Plain
+	d, spelling := NewDictionary(), Plain
 	recoded := make([][]uint32, len(tables))
 	for part, t := range tables {
 		c := &t.Columns[i]
@@ -43,7 +43,7 @@ func concatColumn(tables []*Table, i, rows int) Column {
 			if code == c.Null {
 				recoded[part][code] = d.nullCode(c.Values.At(code))
 			} else {
-				recoded[part][code] = d.code(c.Values.At(code))
+				recoded[part][code] = d.Code(c.Values.At(code))
 			}
 		}
 	}

@@ -20,6 +20,14 @@ func Deferred(count int, load func() *Values) Values {
 // ValuesOf returns the values that stand end to end in text, without copying.
 func ValuesOf(text []byte, ends []int) Values { return Values{text: text, ends: ends} }
 
+// Parts returns what ValuesOf takes. The caller must not change them.
+func (v *Values) Parts() (text []byte, ends []int) {
+	for v.later != nil {
+		v = v.later()
+	}
+	return v.text, v.ends
+}
+
 // Len returns the number of values.
 func (v *Values) Len() int { return len(v.ends) + v.count }
 

@@ -15,11 +15,20 @@ var worked atomic.Int64
 
 // Work calls do, and adds the CPU time of the calling goroutine to Worked. Calls must not nest.
 func Work(do func()) {
+	WorkIf(func() bool {
+		do()
+		return true
+	})
+}
+
+// WorkIf is Work for a poll, which counts only if it reports that it found something to do.
+func WorkIf(do func() bool) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	start := Thread()
-	do()
-	worked.Add(int64(Thread() - start))
+	if do() {
+		worked.Add(int64(Thread() - start))
+	}
 }
 
 // Worked returns the CPU time of all finished calls of Work.

@@ -4,18 +4,15 @@ package keyset
 // owns the blocks: it keeps full ones in memory up to a budget, and appends the
 // rest to a spill file. Adding a record is a copy into an open block, and the
 // file is written and read a whole block at a time.
-//
-// The spill file is unlinked as soon as it is made, so the system reclaims it
-// however the process ends. Only this process reads it.
 
 import (
 	"errors"
 	"fmt"
 	"os"
 	"slices"
-	"unsafe"
 
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/spill"
 )
 
 // ErrSpill matches the error of a spill file that cannot be made, written or read.
@@ -96,16 +93,13 @@ func (s *blockStore) flush(l *blockList) error {
 		return nil
 	}
 	if s.file == nil {
-		file, err := os.CreateTemp(s.dir, "hitucc-keys-")
+		file, err := spill.Create(s.dir)
 		if err != nil {
 			return s.failed(err)
 		}
 		s.file = file
-		if err := os.Remove(file.Name()); err != nil {
-			return s.failed(err)
-		}
 	}
-	if _, err := s.file.WriteAt(bytesOf(l.open), 8*int64(s.end)); err != nil {
+	if _, err := s.file.WriteAt(spill.Bytes(l.open), 8*int64(s.end)); err != nil {
 		return s.failed(err)
 	}
 	l.spilled = append(l.spilled, extent{s.end, len(l.open)})
@@ -129,7 +123,7 @@ func (s *blockStore) read(l *blockList, yield func(block []uint64) error) error 
 	var buffer []uint64
 	for _, e := range l.spilled {
 		buffer = resized(buffer, e.words)
-		if _, err := s.file.ReadAt(bytesOf(buffer), 8*int64(e.start)); err != nil {
+		if _, err := s.file.ReadAt(spill.Bytes(buffer), 8*int64(e.start)); err != nil {
 			return s.failed(err)
 		}
 		if err := yield(buffer); err != nil {
@@ -176,11 +170,6 @@ func (s *blockStore) close() error {
 // failed explains an error of the file, whose name would tell the user nothing.
 func (s *blockStore) failed(err error) error {
 	return fmt.Errorf("%w in %s: %w; set TMPDIR to a folder with more room", ErrSpill, s.dir, fault.Reason(err))
-}
-
-// bytesOf views words in the machine's byte order, which suits a file that only this process reads.
-func bytesOf(words []uint64) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words))
 }
 
 // resized returns a slice of the given length and any content, in the old one's memory if it fits.

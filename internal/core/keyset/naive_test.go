@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"hitucc/encode"
+	"hitucc/internal/base/spill"
 	"hitucc/internal/core/diffset"
 )
 
@@ -59,7 +60,7 @@ func randomChunk(r *rand.Rand, s *Shape) []uint64 {
 				weight = more
 			}
 		}
-		if name := string(bytesOf(key)); !seen[name] {
+		if name := string(spill.Bytes(key)); !seen[name] {
 			seen[name] = true
 			chunk = append(chunk, key...)
 		}

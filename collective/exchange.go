@@ -1,0 +1,157 @@
+package collective
+
+// In an exchange any rank sends any number of parcels to any other. A sender has
+// at most a window of bytes that were not yet taken, and a receiver takes parcels
+// as they come, so memory is bounded however much moves.
+//
+// A rank is finished once it has closed the exchange and all its parcels were
+// taken. The ranks sum up in waves who is not. After a sum of 0 nothing is in
+// flight, and all ranks leave. The waves also carry the callers' own sums.
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"hitucc/internal/base/cputime"
+)
+
+const (
+	exchangeWindow = 8 << 20
+	// exchangePace is the sleep of a rank whose workers are busy. The window lasts
+	// longer than that, and quicker polls would only take the core from them.
+	exchangePace = 2 * time.Millisecond
+	// waveInterval is how long an unfinished rank holds up a wave.
+	waveInterval = 100 * time.Millisecond
+)
+
+// Exchange is one all-to-all exchange. Send and Close may be called by any goroutine.
+type Exchange struct {
+	comm *Comm
+	tag  Tag
+	wake chan struct{}
+
+	mutex   sync.Mutex
+	freed   sync.Cond
+	queued  []parcel
+	untaken int      // bytes, queued or sent
+	spare   [][]byte // of parcels that were taken
+	closed  bool
+}
+
+type parcel struct {
+	to      int
+	data    []byte
+	request *Request
+}
+
+// NewExchange starts an exchange. All ranks call it in the same order.
+func (c *Comm) NewExchange() *Exchange {
+	x := &Exchange{comm: c, tag: c.newOwnTag(), wake: make(chan struct{}, 1)}
+	x.freed.L = &x.mutex
+	return x
+}
+
+// Send sends a copy of the parts, end to end. It waits while the window is full,
+// so it must not be called by the goroutine that calls Run.
+func (x *Exchange) Send(to int, parts ...[]byte) {
+	var data []byte
+	x.mutex.Lock()
+	for x.untaken >= exchangeWindow {
+		x.signal()
+		x.freed.Wait()
+	}
+	if last := len(x.spare) - 1; last >= 0 {
+		data, x.spare = x.spare[last][:0], x.spare[:last]
+	}
+	x.mutex.Unlock()
+	for _, part := range parts {
+		data = append(data, part...)
+	}
+	x.mutex.Lock()
+	x.queued, x.untaken = append(x.queued, parcel{to: to, data: data}), x.untaken+len(data)
+	x.mutex.Unlock()
+}
+
+// Close says that this rank sends no more.
+func (x *Exchange) Close() {
+	x.mutex.Lock()
+	x.closed = true
+	x.mutex.Unlock()
+	x.signal()
+}
+
+func (x *Exchange) signal() {
+	select {
+	case x.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Run moves parcels until all ranks have closed the exchange and received all.
+// It gives this rank's parcels to receive, each sender's in order. Now and then
+// it sums up what report returns on each rank, and gives the totals to tell. The
+// last totals are of reports made after Close, and are the same on all ranks.
+func (x *Exchange) Run(receive func(Message), report func() []int64, tell func(totals []int64)) {
+	c := x.comm
+	var sent []parcel
+	var wave *Sum
+	backoff, reported := c.Backoff(), time.Now()
+	for {
+		var moved, waits, finished bool
+		cputime.WorkIf(func() bool {
+			c.Poll()
+			for m, ok := c.take(AnyRank, x.tag); ok; m, ok = c.take(AnyRank, x.tag) {
+				receive(m)
+				moved = true
+			}
+			before := c.sent
+			sent, waits, finished = x.move(sent)
+			return moved || c.sent > before
+		})
+		if wave == nil && (finished || time.Since(reported) >= waveInterval+c.crowdedSleep()) {
+			wave, reported = c.StartSum(append(report(), Vote(!finished))), time.Now()
+		}
+		if wave != nil && wave.done {
+			last := len(wave.values) - 1
+			if tell(wave.values[:last]); wave.values[last] == 0 {
+				c.flush()
+				return
+			}
+			if wave = nil; finished {
+				continue
+			}
+		}
+		if moved || !waits {
+			backoff.Reset()
+		}
+		if waits {
+			backoff.sleep(x.wake)
+		} else {
+			c.nap(exchangePace+c.crowdedSleep(), x.wake, nil)
+		}
+	}
+}
+
+// move frees the parcels that were taken, and sends the queued ones. It returns
+// those under way, and whether the rank's workers have to wait or have ended.
+func (x *Exchange) move(sent []parcel) (_ []parcel, waits, finished bool) {
+	x.mutex.Lock()
+	sent = slices.DeleteFunc(sent, func(p parcel) bool {
+		if p.request.taken {
+			x.untaken, x.spare = x.untaken-len(p.data), append(x.spare, p.data)
+		}
+		return p.request.taken
+	})
+	queued, closed, full := x.queued, x.closed, x.untaken >= exchangeWindow
+	x.queued = nil
+	x.mutex.Unlock()
+	if !full {
+		x.freed.Broadcast()
+	}
+	for _, p := range queued {
+		p.request = x.comm.Send(p.to, x.tag, p.data)
+		sent = append(sent, p)
+	}
+	return sent, closed || full, closed && len(sent) == 0
+}
