@@ -55,7 +55,8 @@ func needsMark(text []byte) bool {
 
 func hasMark(value []byte) bool { return len(value) > 0 && value[0] == stringMark }
 
-func isString(value []byte) bool { return hasMark(value) || !needsMark(value) }
+// IsString tells the values of a column that is not Plain apart by kind.
+func IsString(value []byte) bool { return hasMark(value) || !needsMark(value) }
 
 // Text returns what people see of a value's bytes. The caller must not change it.
 // Different values may have one text, so only the bytes serve for comparing.
@@ -82,7 +83,7 @@ func (c *Column) QuoteIfMixed() []byte {
 	for code := range c.Values.Len() {
 		switch {
 		case code == c.Null:
-		case isString(c.Values.At(code)):
+		case IsString(c.Values.At(code)):
 			strings++
 		default:
 			others++
@@ -94,7 +95,7 @@ func (c *Column) QuoteIfMixed() []byte {
 	texts := func(ofStrings bool) iter.Seq[[]byte] {
 		return func(yield func([]byte) bool) {
 			for code := range c.Values.Len() {
-				if value := c.Values.At(code); code != c.Null && isString(value) == ofStrings && !yield(Marked.Text(value)) {
+				if value := c.Values.At(code); code != c.Null && IsString(value) == ofStrings && !yield(Marked.Text(value)) {
 					return
 				}
 			}
@@ -134,7 +135,7 @@ type valueNormaliser struct {
 
 // value returns the value itself, a part of it, or memory that the next call reuses.
 func (s *valueNormaliser) value(value []byte) []byte {
-	if s.spelling == Plain || !isString(value) {
+	if s.spelling == Plain || !IsString(value) {
 		return s.normalise(value)
 	}
 	s.marked = AppendString(s.marked[:0], s.normalise(Marked.Text(value)))

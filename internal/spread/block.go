@@ -5,7 +5,6 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
-	"hitucc/collective"
 	"hitucc/encode"
 	"hitucc/internal/base/spill"
 	"hitucc/internal/core/codes"
@@ -25,15 +24,16 @@ type storedBlock struct {
 type storedColumn struct {
 	extent                   spill.Extent
 	position, distinct, null int32
+	spelling                 encode.Spelling
 }
 
 func storeBlock(store *spill.Store, t *encode.Table) (block storedBlock, err error) {
 	block.rows = t.Rows
-	var runs []byte
+	var runs []uint64
 	for _, run := range t.Origins.Runs {
-		runs = collective.AppendWords(runs, int64(run.Row), int64(run.Line))
+		runs = append(runs, uint64(run.Row), uint64(run.Line))
 	}
-	if block.runs, err = store.Put(runs); err == nil {
+	if block.runs, err = store.Put(spill.Bytes(runs)); err == nil {
 		block.columns, err = storeColumns(store, t)
 	}
 	return block, err
@@ -54,7 +54,7 @@ func storeColumns(store *spill.Store, t *encode.Table) ([]storedColumn, error) {
 		if err != nil {
 			return nil, err
 		}
-		stored[i] = storedColumn{extent, int32(c.Position), int32(len(ends)), int32(c.Null)}
+		stored[i] = storedColumn{extent, int32(c.Position), int32(len(ends)), int32(c.Null), c.Spelling}
 	}
 	return stored, nil
 }
@@ -111,7 +111,7 @@ func (r *Reader) read(b *storedBlock, stored []storedColumn, positions []int) (B
 	for i, position := range positions {
 		c := find(stored, position)
 		if c == nil {
-			t.Columns[i] = encode.Column{Position: position, Codes: codes.New(b.rows, 1), Values: encode.ValuesOf(nil, []int{0})}
+			t.Columns[i] = encode.Column{Position: position, Codes: codes.New(b.rows, 1), Values: encode.ValuesOf(nil, []int{0}), Spelling: r.table.Spelling(position)}
 			continue
 		}
 		data, err := r.table.store.Get(c.extent, &r.buffers[i])
@@ -126,11 +126,12 @@ func (r *Reader) read(b *storedBlock, stored []storedColumn, positions []int) (B
 		r.ends[i] = ends
 		t.Columns[i] = encode.Column{
 			Position: position, Codes: codes.View(data[at:], len(ends)), Values: encode.ValuesOf(data[4*len(ends):at], ends), Null: int(c.null),
+			Spelling: r.table.Spelling(position),
 		}
 	}
 	runs, err := r.table.store.Get(b.runs, &r.runs)
 	t.Origins.Files = r.table.Files
-	for run := range slices.Chunk(collective.Words(runs), 2) {
+	for run := range slices.Chunk(spill.Numbers[uint64](runs), 2) {
 		t.Origins.Runs = append(t.Origins.Runs, encode.Run{Row: int(run[0]), File: b.File, Line: b.Lines + int(run[1])})
 	}
 	return Block{Table: t, First: b.First, Kept: b.kept}, err

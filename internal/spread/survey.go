@@ -20,6 +20,7 @@ const (
 // survey is what all ranks know of a column.
 type survey struct {
 	HasNull, Many bool
+	Spelling      encode.Spelling
 	// Text and Ends are its values other than null, unless they are Many.
 	Text []byte
 	Ends []int
@@ -30,6 +31,9 @@ type survey struct {
 // HasNull reports whether a column holds a null.
 func (t *Table) HasNull(position int) bool { return t.surveys[position].HasNull }
 
+// Spelling returns how the values of a column are shown.
+func (t *Table) Spelling(position int) encode.Spelling { return t.surveys[position].Spelling }
+
 // Dictionary returns the values of a column other than null, or nil if there are
 // many. It is the same on all ranks, and nothing may be added to it.
 func (t *Table) Dictionary(position int) *encode.Dictionary { return t.surveys[position].dictionary }
@@ -39,7 +43,7 @@ func (t *Table) Dictionaries() *encode.Table {
 	few := &encode.Table{Names: t.Names}
 	for _, position := range t.Positions {
 		if d := t.Dictionary(position); d != nil {
-			few.Columns = append(few.Columns, encode.Column{Position: position, Codes: codes.New(0, d.Values().Len()), Values: *d.Values(), Null: encode.NoNull})
+			few.Columns = append(few.Columns, encode.Column{Position: position, Codes: codes.New(0, d.Values().Len()), Values: *d.Values(), Null: encode.NoNull, Spelling: t.Spelling(position)})
 		}
 	}
 	return few
@@ -52,6 +56,7 @@ func (t *Table) surveyColumns() error {
 		room = t.PartRows * bytesAValue
 	}
 	own := make([]survey, len(t.Names))
+	t.surveys = make([]survey, len(t.Names))
 	if err := t.Run(len(t.Positions), func(worker, i int) error {
 		return t.surveyColumn(&own[t.Positions[i]], t.Positions[i], room, &readers[worker])
 	}); err != nil {
@@ -61,6 +66,7 @@ func (t *Table) surveyColumns() error {
 		cputime.Work(func() {
 			for position := range a {
 				a[position].HasNull = a[position].HasNull || b[position].HasNull
+				a[position].Spelling = max(a[position].Spelling, b[position].Spelling)
 				a[position].Many = a[position].Many || b[position].Many
 				a[position].add(new(encode.ValuesOf(b[position].Text, b[position].Ends)), encode.NoNull, room)
 			}
@@ -72,14 +78,16 @@ func (t *Table) surveyColumns() error {
 			t.surveys[position].add(new(encode.Values), encode.NoNull, room)
 		}
 	})
-	return nil
+	return t.settleSpellings()
 }
 
 func (t *Table) surveyColumn(s *survey, position, room int, reader *Reader) error {
 	for i := range t.blocks {
 		c := find(t.blocks[i].columns, position)
 		s.HasNull = s.HasNull || c == nil || c.null != encode.NoNull
-		s.Many = s.Many || c != nil && c.distinct > fewValues+1
+		if c != nil {
+			s.Many, s.Spelling = s.Many || c.distinct > fewValues+1, max(s.Spelling, c.spelling)
+		}
 	}
 	for i := 0; i < len(t.blocks) && !s.Many; i++ {
 		block, err := reader.Block(i, []int{position})
@@ -106,6 +114,6 @@ func (s *survey) add(values *encode.Values, null, room int) {
 		s.Text, s.Ends = s.dictionary.Values().Parts()
 	}
 	if s.Many || len(s.Ends) > fewValues || len(s.Text)+bytesAValue*len(s.Ends) > room {
-		*s = survey{HasNull: s.HasNull, Many: true}
+		*s = survey{HasNull: s.HasNull, Many: true, Spelling: s.Spelling}
 	}
 }
