@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"hitucc/collective"
@@ -15,7 +16,7 @@ import (
 
 // All runs every check. It is collective, and returns the same on all ranks.
 func All(c *collective.Comm) error {
-	for _, check := range []func(*collective.Comm) error{messages, acknowledgements, trees, values, sums, agreement, window, sharing} {
+	for _, check := range []func(*collective.Comm) error{messages, acknowledgements, trees, values, sums, agreement, exchange, window, sharing} {
 		if err := c.Agree(check(c)); err != nil {
 			return err
 		}
@@ -132,6 +133,44 @@ func agreement(c *collective.Comm) error {
 	}
 	err := c.Agree(mine)
 	f.expect(fault.Status(err) == fault.BadInput && err.Error() == "lowest", "agreed on %v", err)
+	return f.err
+}
+
+// exchange has every rank send small parcels to all. In a job of few ranks, the
+// last also sends the first 9 MiB, which is more than its window.
+func exchange(c *collective.Comm) error {
+	small, large := []int{1, 0, 5000}, slices.Repeat([]int{256 << 10}, 36)
+	if c.Size() > 4 {
+		large = nil
+	}
+	var f findings
+	lengths := func(from, to int) []int {
+		if from < c.Size()-1 || to > 0 {
+			return small
+		}
+		return slices.Concat(small, large)
+	}
+	data, x := pattern(0, slices.Max(slices.Concat(small, large))+len(small)+len(large)), c.NewExchange()
+	var sent atomic.Int64
+	go func() {
+		defer x.Close()
+		for to := range c.Size() {
+			for i, length := range lengths(c.Rank(), to) {
+				x.Send(to, data[i:][:length/2], data[i:][length/2:length])
+				sent.Add(1)
+			}
+		}
+	}()
+	received, last := make([]int, c.Size()), int64(0)
+	x.Run(func(m collective.Message) {
+		i, want := received[m.From], lengths(m.From, c.Rank())
+		f.expect(i < len(want) && bytes.Equal(m.Data, data[i:][:want[i]]), "parcel %d from rank %d differs", i, m.From)
+		received[m.From]++
+	}, func() []int64 { return []int64{sent.Load()} }, func(totals []int64) { last = totals[0] })
+	for from, parcels := range received {
+		f.expect(parcels == len(lengths(from, c.Rank())), "%d parcels came from rank %d", parcels, from)
+	}
+	f.expect(last == int64(len(small)*c.Size()*c.Size()+len(large)), "the last total is %d parcels", last)
 	return f.err
 }
 
