@@ -95,15 +95,20 @@ func (t *Table) Readers() []Reader { return slices.Repeat([]Reader{{table: t}}, 
 // Block returns one of this rank's blocks, with the columns at the positions in that
 // order. It is valid until the reader's next call.
 func (r *Reader) Block(i int, positions []int) (Block, error) {
-	return r.read(&r.table.blocks[i], r.table.blocks[i].columns, positions)
+	return r.read(i, positions, false)
 }
 
 // Exact is Block for the values as the files spell them. It needs Options.Exact.
 func (r *Reader) Exact(i int, positions []int) (Block, error) {
-	return r.read(&r.table.blocks[i], r.table.blocks[i].exact, positions)
+	return r.read(i, positions, true)
 }
 
-func (r *Reader) read(b *storedBlock, stored []storedColumn, positions []int) (Block, error) {
+func (r *Reader) read(block int, positions []int, exact bool) (Block, error) {
+	b := &r.table.blocks[block]
+	stored := b.columns
+	if exact {
+		stored = b.exact
+	}
 	t := &encode.Table{Names: r.table.Names, Rows: b.rows, Columns: make([]encode.Column, len(positions))}
 	for len(r.buffers) < len(positions) {
 		r.buffers, r.ends = append(r.buffers, nil), append(r.ends, nil)
@@ -111,7 +116,7 @@ func (r *Reader) read(b *storedBlock, stored []storedColumn, positions []int) (B
 	for i, position := range positions {
 		c := find(stored, position)
 		if c == nil {
-			t.Columns[i] = encode.Column{Position: position, Codes: codes.New(b.rows, 1), Values: encode.ValuesOf(nil, []int{0}), Spelling: r.table.Spelling(position)}
+			t.Columns[i] = encode.Column{Position: position, Codes: codes.New(b.rows, 1), Values: encode.ValuesOf(nil, []int{0}), Spelling: *r.table.spelling(position, exact)}
 			continue
 		}
 		data, err := r.table.store.Get(c.extent, &r.buffers[i])
@@ -126,7 +131,7 @@ func (r *Reader) read(b *storedBlock, stored []storedColumn, positions []int) (B
 		r.ends[i] = ends
 		t.Columns[i] = encode.Column{
 			Position: position, Codes: codes.View(data[at:], len(ends)), Values: encode.ValuesOf(data[4*len(ends):at], ends), Null: int(c.null),
-			Spelling: r.table.Spelling(position),
+			Spelling: *r.table.spelling(position, exact),
 		}
 	}
 	runs, err := r.table.store.Get(b.runs, &r.runs)

@@ -7,22 +7,32 @@ import (
 	"hitucc/encode"
 )
 
+// spelling returns that of a column's values: with the text rules applied, or exact.
+func (t *Table) spelling(position int, exact bool) *encode.Spelling {
+	if exact {
+		return &t.surveys[position].ExactSpelling
+	}
+	return &t.surveys[position].Spelling
+}
+
 // settleSpellings does across the blocks what encode.Column.QuoteIfMixed does
 // within one. It is collective, and moves only columns that hold both kinds.
-func (t *Table) settleSpellings() error {
+func (t *Table) settleSpellings(exact bool) error {
 	for _, position := range t.Positions {
-		if t.Spelling(position) != encode.Marked {
+		s := &t.surveys[position]
+		s.Spelling = max(s.Spelling, s.ExactSpelling) // the text rules never take quotes away
+		if *t.spelling(position, exact) != encode.Marked {
 			continue
 		}
 		var bytes [2]atomic.Int64 // of the other values, and of the strings
-		err := t.eachValue(position, t.Run, func(_ int, value []byte) {
+		err := t.eachValue(position, exact, t.Run, func(_ int, value []byte) {
 			bytes[collective.Vote(encode.IsString(value))].Add(int64(len(value) + bytesARecord))
 		})
 		if err != nil {
 			return err
 		}
 		if all := t.Comm.Total([]int64{bytes[0].Load(), bytes[1].Load()}); all[0] > 0 && all[1] > 0 {
-			if err := t.quoteIfMixed(position, all[0]+all[1]); err != nil {
+			if err := t.quoteIfMixed(position, exact, all[0]+all[1]); err != nil {
 				return err
 			}
 		}
@@ -30,10 +40,10 @@ func (t *Table) settleSpellings() error {
 	return nil
 }
 
-func (t *Table) quoteIfMixed(position int, bytes int64) error {
+func (t *Table) quoteIfMixed(position int, exact bool, bytes int64) error {
 	kinds := t.NewKeyed(bytes, t.FreeMemory())
 	defer kinds.Close()
-	err := t.eachValue(position, kinds.Fill, func(worker int, value []byte) {
+	err := t.eachValue(position, exact, kinds.Fill, func(worker int, value []byte) {
 		kinds.Put(worker, encode.Marked.Text(value), int(collective.Vote(encode.IsString(value))))
 	})
 	if err != nil {
@@ -51,16 +61,16 @@ func (t *Table) quoteIfMixed(position int, bytes int64) error {
 		})
 	})
 	if t.Comm.Anywhere(mixed.Load()) {
-		t.surveys[position].Spelling = encode.Quoted
+		*t.spelling(position, exact) = encode.Quoted
 	}
 	return err
 }
 
 // eachValue yields the values of each block's dictionary other than null.
-func (t *Table) eachValue(position int, run func(int, func(worker, item int) error) error, yield func(worker int, value []byte)) error {
+func (t *Table) eachValue(position int, exact bool, run func(int, func(worker, item int) error) error, yield func(worker int, value []byte)) error {
 	readers := t.Readers()
 	return run(t.Blocks(), func(worker, i int) error {
-		block, err := readers[worker].Block(i, []int{position})
+		block, err := readers[worker].read(i, []int{position}, exact)
 		if err != nil {
 			return err
 		}

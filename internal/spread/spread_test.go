@@ -33,10 +33,11 @@ func randomTable(r *rand.Rand) *encode.Table {
 // check is collective, and gets the same random numbers on all ranks.
 type check func(r *rand.Rand, whole *encode.Table, table *spread.Table) error
 
-// onRandomTables runs a check on 1 to 7 ranks, with random blocks, workers and delays.
+// onRandomTables runs a check on 1 to 7 ranks, with random blocks, workers and
+// delays, and often so little memory that the stores spill.
 func onRandomTables(t *testing.T, do check) {
 	t.Parallel()
-	seeds := uint64(42)
+	seeds := uint64(28)
 	if testing.Short() {
 		seeds = 7
 	}
@@ -44,7 +45,7 @@ func onRandomTables(t *testing.T, do check) {
 		err := collective.Local(1+int(seed%7), collective.LocalOptions{Seed: seed, MaxDelay: time.Duration(seed%3/2) * time.Millisecond}, func(c *collective.Comm) error {
 			r := rand.New(rand.NewPCG(seed, 1))
 			whole := randomTable(r)
-			o := spread.Options{Threads: 1 + (c.Rank()+r.IntN(3))%3, PartRows: r.IntN(4) * 3, Exact: true}
+			o := spread.Options{Threads: 1 + (c.Rank()+r.IntN(3))%3, PartRows: r.IntN(4) * 3, Memory: int64(r.IntN(3) * 500), Exact: true}
 			table, closeTable, err := spreadtest.Of(c, whole, 1+r.IntN(20), seed, o)
 			defer closeTable()
 			if err != nil {

@@ -21,6 +21,8 @@ const (
 type survey struct {
 	HasNull, Many bool
 	Spelling      encode.Spelling
+	// ExactSpelling is the lesser where only the text rules make two kinds share a text.
+	ExactSpelling encode.Spelling
 	// Text and Ends are its values other than null, unless they are Many.
 	Text []byte
 	Ends []int
@@ -67,6 +69,7 @@ func (t *Table) surveyColumns() error {
 			for position := range a {
 				a[position].HasNull = a[position].HasNull || b[position].HasNull
 				a[position].Spelling = max(a[position].Spelling, b[position].Spelling)
+				a[position].ExactSpelling = max(a[position].ExactSpelling, b[position].ExactSpelling)
 				a[position].Many = a[position].Many || b[position].Many
 				a[position].add(new(encode.ValuesOf(b[position].Text, b[position].Ends)), encode.NoNull, room)
 			}
@@ -78,7 +81,10 @@ func (t *Table) surveyColumns() error {
 			t.surveys[position].add(new(encode.Values), encode.NoNull, room)
 		}
 	})
-	return t.settleSpellings()
+	if err := t.settleSpellings(true); err != nil {
+		return err
+	}
+	return t.settleSpellings(false)
 }
 
 func (t *Table) surveyColumn(s *survey, position, room int, reader *Reader) error {
@@ -87,6 +93,9 @@ func (t *Table) surveyColumn(s *survey, position, room int, reader *Reader) erro
 		s.HasNull = s.HasNull || c == nil || c.null != encode.NoNull
 		if c != nil {
 			s.Many, s.Spelling = s.Many || c.distinct > fewValues+1, max(s.Spelling, c.spelling)
+		}
+		if exact := find(t.blocks[i].exact, position); exact != nil {
+			s.ExactSpelling = max(s.ExactSpelling, exact.spelling)
 		}
 	}
 	for i := 0; i < len(t.blocks) && !s.Many; i++ {
@@ -114,6 +123,6 @@ func (s *survey) add(values *encode.Values, null, room int) {
 		s.Text, s.Ends = s.dictionary.Values().Parts()
 	}
 	if s.Many || len(s.Ends) > fewValues || len(s.Text)+bytesAValue*len(s.Ends) > room {
-		*s = survey{HasNull: s.HasNull, Many: true, Spelling: s.Spelling}
+		*s = survey{HasNull: s.HasNull, Many: true, Spelling: s.Spelling, ExactSpelling: s.ExactSpelling}
 	}
 }

@@ -69,7 +69,9 @@ func (w *Workers) memory() float64 {
 }
 
 // StoredMemory returns what all stores of the rank may keep together.
-func (w *Workers) StoredMemory() int64 { return int64(w.memory() * storedShare) }
+func (w *Workers) StoredMemory() int64 {
+	return min(int64(w.memory()*storedShare), cmp.Or(w.Memory, math.MaxInt64))
+}
 
 // Capacity is what the ranks have together. It is the same on all of them.
 type Capacity struct {
