@@ -127,6 +127,26 @@ func TestFetch(t *testing.T) {
 	})
 }
 
+func TestGather(t *testing.T) {
+	onRandomTables(t, func(r *rand.Rand, whole *encode.Table, table *spread.Table) error {
+		rows := r.Perm(whole.Rows)[:r.IntN(whole.Rows+1)]
+		marks, err := table.Mark(len(rows), func(_, i int, mark func(int)) error {
+			if i%table.Comm.Size() == table.Comm.Rank() {
+				mark(rows[i])
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		gathered, err := table.Gather(marks, table.Positions, r.IntN(2) == 0)
+		if err != nil || table.Comm.Rank() != 0 {
+			return err
+		}
+		return rowsDiffer(gathered, whole, slices.Sorted(slices.Values(rows)), table.Positions)
+	})
+}
+
 func rowsDiffer(fetched, whole *encode.Table, rows, positions []int) error {
 	err := differs("count", fetched.Rows, len(rows))
 	for i := 0; err == nil && i < len(rows); i++ {

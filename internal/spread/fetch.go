@@ -1,7 +1,6 @@
 package spread
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 
@@ -11,64 +10,35 @@ import (
 	"hitucc/internal/core/codes"
 )
 
-// fetchedRow is a row on its way to rank 0.
-type fetchedRow struct {
-	Row, File, Line int
-	Key             []byte
-}
-
 // Fetch gives rank 0 a table of the rows that it names, which must ascend, with
 // their origins and the columns at the ascending positions. It is collective. It
 // reads cell by cell, and so is for few rows.
 func (t *Table) Fetch(rows, positions []int) (*encode.Table, error) {
 	rows = slices.DeleteFunc(slices.Clone(collective.BroadcastValue(t.Comm, rows)), func(row int) bool { return t.blockOf(row) < 0 })
-	own, buffers := make([]fetchedRow, len(rows)), make([][]byte, t.Threads)
+	own, buffers := make([]gathered, len(rows)), make([][]byte, t.Threads)
 	if err := t.Run(len(rows), func(worker, i int) (err error) {
 		own[i], err = t.fetchRow(rows[i], positions, &buffers[worker])
 		return err
 	}); err != nil {
 		return nil, err
 	}
-	all := collective.ReduceValue(t.Comm, own, func(a, b []fetchedRow) []fetchedRow { return append(a, b...) })
-	if t.Comm.Rank() != 0 {
-		return nil, nil
-	}
-	slices.SortFunc(all, func(a, b fetchedRow) int { return cmp.Compare(a.Row, b.Row) })
-	fetched := &encode.Table{Names: t.Names, Rows: len(all), Origins: encode.Origins{Files: t.Files}}
-	for i, row := range all {
-		fetched.Origins.Add(i, row.File, row.Line)
-	}
-	for _, position := range positions {
-		builder := encode.NewColumnBuilder(position)
-		for i := range all {
-			var value []byte
-			if value, all[i].Key = CutValue(all[i].Key); value == nil {
-				builder.AddNull()
-			} else {
-				builder.Add(value)
-			}
-		}
-		column := builder.Column()
-		column.Spelling = t.Spelling(position)
-		fetched.Columns = append(fetched.Columns, column)
-	}
-	return fetched, nil
+	return t.assemble(own, positions, false), nil
 }
 
-func (t *Table) fetchRow(row int, positions []int, buffer *[]byte) (fetchedRow, error) {
+func (t *Table) fetchRow(row int, positions []int, buffer *[]byte) (gathered, error) {
 	b := &t.blocks[t.blockOf(row)]
-	fetched, row := fetchedRow{Row: row, File: b.File}, row-b.First
+	fetched, row := gathered{First: row, File: b.File, Lines: []int{0}}, row-b.First
 	for _, position := range positions {
 		value, err := t.cell(find(b.columns, position), b.rows, row, buffer)
 		if err != nil {
 			return fetched, err
 		}
-		fetched.Key = appendValue(fetched.Key, value, value == nil)
+		fetched.Cells = appendValue(fetched.Cells, value, value == nil)
 	}
 	data, err := t.store.Get(b.runs, buffer)
 	if runs := spill.Numbers[uint64](data); err == nil && len(runs) > 0 {
 		run := runs[2*(sort.Search(len(runs)/2, func(i int) bool { return int(runs[2*i]) > row })-1):]
-		fetched.Line = b.Lines + int(run[1]) + row - int(run[0])
+		fetched.Lines[0] = b.Lines + int(run[1]) + row - int(run[0])
 	}
 	return fetched, err
 }

@@ -64,6 +64,7 @@ type Grouping struct {
 
 // Groups are the groups of a table's rows, each on one rank.
 type Groups struct {
+	Bytes int64 // bounds the memory for their keys on all ranks together
 	table *Table
 	keyed *Keyed
 }
@@ -75,7 +76,7 @@ func (t *Table) Group(by Grouping, memory int64) (*Groups, error) {
 	if err != nil {
 		return nil, err
 	}
-	g, readers := &Groups{table: t, keyed: t.NewKeyed(bytes, memory)}, t.Readers()
+	g, readers := &Groups{Bytes: bytes, table: t, keyed: t.NewKeyed(bytes, memory)}, t.Readers()
 	if err := g.keyed.Fill(t.Blocks(), func(worker, i int) error {
 		block, err := readers[worker].Block(i, by.Positions)
 		if err == nil {
