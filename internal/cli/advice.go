@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"hitucc/internal/analysis/verify"
 	"hitucc/internal/base/option"
 	"hitucc/internal/core/keyset"
 	"hitucc/internal/engine"
@@ -32,6 +33,10 @@ func advice(err error) string {
 		return ", or give --checkpoint another directory"
 	case errors.Is(err, checkpoint.ErrDirectory):
 		return "; give --checkpoint one that you may write to"
+	case errors.Is(err, verify.ErrTooManyShown):
+		return "; lower --show, or raise --memory"
+	case errors.Is(err, verify.ErrTooManyOffenders):
+		return "; raise --memory, or leave out --violations to get the counts and the largest groups"
 	}
 	return ""
 }

@@ -138,8 +138,9 @@ func (p *preparation) write(sets *diffset.List) error {
 	if len(p.findings) == 0 {
 		return nil
 	}
-	err = p.env.Write("", func(w io.Writer) error { return verifyreport.WriteText(w, t, p.findings, verifyreport.DefaultShown) })
-	return cmp.Or(err, verify.Verdict(p.findings))
+	report := verify.Summarise(t, p.findings, verify.DefaultShown)
+	err = p.env.Write("", func(w io.Writer) error { return verifyreport.WriteText(w, report) })
+	return cmp.Or(err, report.Verdict())
 }
 
 func (p *preparation) writeSample() error {

@@ -28,7 +28,7 @@ type verification struct {
 
 // verifyCommand does all its work on rank 0, as that is mostly reading.
 func verifyCommand(env *Env) *cli.Command {
-	r := &verification{env: env, shown: verifyreport.DefaultShown}
+	r := &verification{env: env, shown: verify.DefaultShown}
 	return &cli.Command{
 		Name:      "verify",
 		Usage:     "check given keys and functional dependencies, and show the rows that break them",
@@ -78,13 +78,14 @@ func (r *verification) verify(ctx context.Context, paths []string) error {
 			return err
 		}
 	}
+	report := verify.Summarise(loaded.Table, findings, r.shown)
 	err = r.env.Write(r.output.Path, func(w io.Writer) error {
 		if r.output.Format() == "text" {
-			return verifyreport.WriteText(w, loaded.Table, findings, r.shown)
+			return verifyreport.WriteText(w, report)
 		}
-		return verifyreport.WriteJSON(w, loaded.Table, findings, r.shown)
+		return verifyreport.WriteJSON(w, report)
 	})
-	return cmp.Or(err, verify.Verdict(findings))
+	return cmp.Or(err, report.Verdict())
 }
 
 // ruleFlags returns --key and --fd, which append to rules: first all keys, then all dependencies.

@@ -8,72 +8,38 @@ package verify
 // without any one of its columns. Each grouping costs rows × columns.
 
 import (
-	"fmt"
 	"slices"
 
 	"hitucc/encode"
-	"hitucc/internal/base/fault"
-	"hitucc/internal/base/names"
 	"hitucc/internal/base/parallel"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/groups"
 )
 
-// Finding is what became of one rule. Columns are positions, in the rule's order.
+// Finding is the outcome of a rule in a table in memory, with all rows that break it.
 type Finding struct {
-	Columns, Dependents []int
-	// Remove is the fewest rows whose removal would make the rule hold.
-	Remove int
+	Outcome
 	// Groups are the rows that agree in Columns, and for a dependency not in Dependents.
 	Groups *groups.Groups
-	// NullRows hold a null in NullColumns, under NullsForbid. They are in no group.
-	NullRows    []uint32
-	NullColumns []int
-	// Enough is a minimal subset of Columns for which the rule still holds, if it holds.
-	Enough []int
+	// NullRows hold a null in NullColumns. They are in no group.
+	NullRows []uint32
 
 	dependent *codes.Vector // codes the Dependents together; nil for a key
 }
 
-// Holds reports whether the table obeys the rule.
-func (f *Finding) Holds() bool { return f.Remove == 0 }
-
-// Minimal reports whether the rule holds, and needs each of its Columns.
-func (f *Finding) Minimal() bool { return f.Holds() && len(f.Enough) == len(f.Columns) }
-
 // Check returns a finding for each rule. It fails on a name that is no coded column.
 func Check(t *encode.Table, rules []Rule, nulls encode.NullRule, threads int) ([]Finding, error) {
-	findings := make([]Finding, len(rules))
-	c := checker{table: t, nulls: nulls, vectors: map[int]*codes.Vector{}}
-	for i, rule := range rules {
-		columns, dependents, err := rule.resolve(t.Names)
-		if err != nil {
-			return nil, err
-		}
-		for _, position := range slices.Concat(columns, dependents) {
-			if err := c.use(position); err != nil {
-				return nil, err
-			}
-		}
-		findings[i] = Finding{Columns: columns, Dependents: dependents}
+	outcomes, err := resolveAll(rules, t.Names, func(position int) bool { return t.Column(position) != nil })
+	if err != nil {
+		return nil, err
 	}
+	findings, c := make([]Finding, len(rules)), newChecker(t, nulls, outcomes...)
 	c.threads = max(1, threads/max(1, len(rules)))
-	parallel.For(threads, len(findings), func(_, i int) { c.check(&findings[i]) })
+	parallel.For(threads, len(findings), func(_, i int) {
+		findings[i].Outcome = outcomes[i]
+		c.check(&findings[i])
+	})
 	return findings, nil
-}
-
-// Verdict returns an error with status fault.Violated if a rule does not hold.
-func Verdict(findings []Finding) error {
-	broken := 0
-	for i := range findings {
-		if !findings[i].Holds() {
-			broken++
-		}
-	}
-	if broken == 0 {
-		return nil
-	}
-	return fault.With(fault.Violated, fmt.Errorf("%d of %s failed", broken, names.Plural(len(findings), "check")))
 }
 
 type checker struct {
@@ -83,22 +49,20 @@ type checker struct {
 	vectors map[int]*codes.Vector
 }
 
-func (c *checker) use(position int) error {
-	column := c.table.Column(position)
-	if column == nil {
-		return fault.Inputf("the column %s was left out of the table, so it cannot be checked", names.Quote(c.table.Names[position]))
+func newChecker(t *encode.Table, nulls encode.NullRule, rules ...Outcome) *checker {
+	c := &checker{table: t, nulls: nulls, vectors: map[int]*codes.Vector{}}
+	for _, rule := range rules {
+		for _, position := range rule.positions() {
+			if c.vectors[position] == nil {
+				c.vectors[position] = new(t.Column(position).Under(nulls))
+			}
+		}
 	}
-	if c.vectors[position] == nil {
-		vector := column.Under(c.nulls)
-		c.vectors[position] = &vector
-	}
-	return nil
+	return c
 }
 
 func (c *checker) check(f *Finding) {
-	if len(f.Dependents) > 0 {
-		f.dependent = c.together(f.Dependents)
-	}
+	f.dependent = c.together(f.Dependents)
 	f.Groups = c.group(f.Columns)
 	if c.nulls == encode.NullsForbid {
 		c.setNullsAside(f)
@@ -123,9 +87,12 @@ func (c *checker) group(columns []int) *groups.Groups {
 	return groups.Of(c.table.Rows, vectors...)
 }
 
-// together returns codes that are equal where rows agree in all the columns.
+// together returns codes that are equal where rows agree in all the columns, or nil for no column.
 func (c *checker) together(columns []int) *codes.Vector {
-	if len(columns) == 1 {
+	switch len(columns) {
+	case 0:
+		return nil
+	case 1:
 		return c.vectors[columns[0]]
 	}
 	return c.group(columns).Codes(c.table.Rows)
@@ -133,9 +100,9 @@ func (c *checker) together(columns []int) *codes.Vector {
 
 func (c *checker) setNullsAside(f *Finding) {
 	isNull := make([]bool, c.table.Rows)
-	for _, position := range slices.Concat(f.Columns, f.Dependents) {
+	for _, position := range f.positions() {
 		column := c.table.Column(position)
-		if column.Null == encode.NoNull || slices.Contains(f.NullColumns, position) {
+		if column.Null == encode.NoNull {
 			continue
 		}
 		f.NullColumns = append(f.NullColumns, position)
@@ -176,22 +143,27 @@ func mixed(g *groups.Groups, v *codes.Vector) *groups.Groups {
 	})
 }
 
-// reduce drops columns, the last first, while a rule that holds still does.
-func (c *checker) reduce(columns []int, dependent *codes.Vector) []int {
-	without := func(from []int, position int) []int {
-		return slices.DeleteFunc(slices.Clone(from), func(p int) bool { return p == position })
-	}
-	// A column that the whole needs is needed by every part, so most rules are
-	// settled by these independent tests.
-	spare := make([]bool, len(columns))
-	parallel.For(c.threads, len(columns), func(_, i int) { spare[i] = c.holds(without(columns, columns[i]), dependent) })
+// reduce drops columns, the last first, while holds says that a rule still does without the i-th.
+func reduce(columns []int, holds func(fewer []int, i int) bool) []int {
 	enough := columns
-	for i, position := range slices.Backward(columns) {
-		if fewer := without(enough, position); spare[i] && (len(enough) == len(columns) || c.holds(fewer, dependent)) {
+	for i := range slices.Backward(columns) {
+		if fewer := without(enough, i); holds(fewer, i) {
 			enough = fewer
 		}
 	}
 	return enough
+}
+
+func without(columns []int, i int) []int { return slices.Concat(columns[:i], columns[i+1:]) }
+
+func (c *checker) reduce(columns []int, dependent *codes.Vector) []int {
+	// A column that the whole needs is needed by every part, so most rules are
+	// settled by these independent tests.
+	spare := make([]bool, len(columns))
+	parallel.For(c.threads, len(columns), func(_, i int) { spare[i] = c.holds(without(columns, i), dependent) })
+	return reduce(columns, func(fewer []int, i int) bool {
+		return spare[i] && (len(fewer) == len(columns)-1 || c.holds(fewer, dependent))
+	})
 }
 
 func (c *checker) holds(columns []int, dependent *codes.Vector) bool {

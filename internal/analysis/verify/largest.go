@@ -6,6 +6,42 @@ import (
 	"slices"
 )
 
+// ranking finds the first n of many items in a list of at most 2n + 1. Once that is
+// longer than n, its item n comes after all items before it, and bars later ones.
+type ranking[T any] struct {
+	n     int
+	order func(a, b T) int
+}
+
+func (r ranking[T]) admits(list []T, item T) bool {
+	return len(list) <= r.n || r.order(item, list[r.n]) < 0
+}
+
+func (r ranking[T]) add(list []T, item T) []T {
+	if list = append(list, item); len(list)-1 == r.n || len(list)/2 > r.n {
+		slices.SortFunc(list, r.order)
+		return list[:r.n+1]
+	}
+	return list
+}
+
+func (r ranking[T]) merge(list, other []T) []T {
+	for _, item := range other {
+		if r.admits(list, item) {
+			list = r.add(list, item)
+		}
+	}
+	return list
+}
+
+// best ends the search, and returns the first n in order.
+func (r ranking[T]) best(list []T) []T {
+	slices.SortFunc(list, r.order)
+	return firstOf(list, r.n)
+}
+
+func firstOf[T any](list []T, n int) []T { return list[:min(n, len(list))] }
+
 // largerFirst orders sets of ascending rows by size, and then by their first row.
 func largerFirst(a, b []uint32) int {
 	return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a[0], b[0]))
@@ -13,23 +49,18 @@ func largerFirst(a, b []uint32) int {
 
 // Largest returns the first n of Groups by size and then by their first row, without sorting all.
 func (f *Finding) Largest(n int) [][]uint32 {
-	var best [][]uint32
-	var bar []uint32 // the best group that has been dropped
+	largest := ranking[[]uint32]{n, largerFirst}
+	var list [][]uint32
 	for i := range f.Groups.Len() {
-		if rows := f.Groups.Group(i); bar == nil || largerFirst(rows, bar) < 0 {
-			best = append(best, rows)
-		}
-		if len(best)/2 > n {
-			slices.SortFunc(best, largerFirst)
-			best, bar = best[:n], best[n]
+		if rows := f.Groups.Group(i); largest.admits(list, rows) {
+			list = largest.add(list, rows)
 		}
 	}
-	slices.SortFunc(best, largerFirst)
-	return best[:min(n, len(best))]
+	return largest.best(list)
 }
 
-// Variants splits a dependency's group by the values of the dependents, the largest first.
-func (f *Finding) Variants(rows []uint32) [][]uint32 {
+// variants splits a dependency's group by the values of the dependents, the largest first.
+func (f *Finding) variants(rows []uint32) [][]uint32 {
 	byCode := map[uint32][]uint32{}
 	for _, row := range rows {
 		code := f.dependent.At(int(row))

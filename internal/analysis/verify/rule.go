@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
 )
 
@@ -54,6 +55,22 @@ func (r Rule) resolve(all []string) (columns, dependents []int, err error) {
 	}
 	dependents, err = names.Resolve(all, r.Dependents)
 	return columns, dependents, err
+}
+
+// resolveAll returns the rules as outcomes that are yet to be filled in.
+func resolveAll(rules []Rule, all []string, isCoded func(position int) bool) (_ []Outcome, err error) {
+	outcomes := make([]Outcome, len(rules))
+	for i, rule := range rules {
+		if outcomes[i].Columns, outcomes[i].Dependents, err = rule.resolve(all); err != nil {
+			return nil, err
+		}
+		for _, position := range outcomes[i].positions() {
+			if !isCoded(position) {
+				return nil, fault.Inputf("the column %s was left out of the table, so it cannot be checked", names.Quote(all[position]))
+			}
+		}
+	}
+	return outcomes, nil
 }
 
 // Needs returns the ascending positions, among all of a table's names, of the

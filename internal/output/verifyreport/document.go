@@ -14,9 +14,6 @@ import (
 // documentVersion changes only if a field's meaning does. Fields may be added.
 const documentVersion = 1
 
-// DefaultShown is how many groups of a finding are shown unless the user says otherwise.
-const DefaultShown = 10
-
 // document is the JSON result, and what the text is written from.
 type document struct {
 	Version int     `json:"version"`
@@ -59,69 +56,62 @@ type sample struct {
 	Places []output.Place `json:"places"`
 }
 
-// describer shows at most so many groups of a finding, and as many variants and
-// rows of a group, though never fewer of those than by default.
-type describer struct {
-	table *encode.Table
-	shown int
+// describer looks up the rows that a report lists.
+type describer struct{ table *encode.Table }
+
+// WriteJSON writes a report for programs.
+func WriteJSON(w io.Writer, r *verify.Report) error {
+	return output.JSON{Indent: true}.Write(w, describe(r))
 }
 
-// WriteJSON writes findings about a table, each with at most so many groups.
-func WriteJSON(w io.Writer, t *encode.Table, findings []verify.Finding, shown int) error {
-	return output.JSON{Indent: true}.Write(w, describe(t, findings, shown))
-}
-
-func describe(t *encode.Table, findings []verify.Finding, shown int) document {
-	d := describer{t, shown}
-	doc := document{Version: documentVersion, Rows: t.Rows, Holds: verify.Verdict(findings) == nil}
-	for i := range findings {
-		doc.Checks = append(doc.Checks, d.check(&findings[i]))
+func describe(r *verify.Report) document {
+	d := describer{r.Table}
+	doc := document{Version: documentVersion, Rows: r.Rows, Holds: r.Verdict() == nil}
+	for i := range r.Summaries {
+		doc.Checks = append(doc.Checks, d.check(&r.Summaries[i]))
 	}
 	return doc
 }
 
-func (d describer) check(f *verify.Finding) check {
+func (d describer) check(s *verify.Summary) check {
 	c := check{
-		Kind: "key", Columns: namesOf(d.table, f.Columns), Dependents: namesOf(d.table, f.Dependents), Holds: f.Holds(), Minimal: f.Minimal(),
-		Remove: f.Remove, Offending: len(f.Groups.Rows) + len(f.NullRows), GroupCount: f.Groups.Len(), Groups: []group{},
+		Kind: "key", Columns: namesOf(d.table, s.Columns), Dependents: namesOf(d.table, s.Dependents), Holds: s.Holds(), Minimal: s.Minimal(),
+		Remove: s.Remove, Offending: s.Offending, GroupCount: s.GroupCount, Groups: []group{},
 	}
-	if len(f.Dependents) > 0 {
+	if len(s.Dependents) > 0 {
 		c.Kind = "fd"
 	}
-	if f.Holds() {
-		c.Enough = namesOf(d.table, f.Enough)
+	if s.Holds() {
+		c.Enough = namesOf(d.table, s.Enough)
 	}
-	if len(f.NullRows) > 0 {
-		c.Nulls = &nulls{namesOf(d.table, f.NullColumns), d.sample(f.NullRows)}
+	if s.Nulls.Rows > 0 {
+		c.Nulls = &nulls{namesOf(d.table, s.NullColumns), d.sample(s.Nulls)}
 	}
-	for _, rows := range f.Largest(d.shown) {
-		g := d.group(rows, f.Columns)
-		if len(f.Dependents) > 0 {
-			variants := f.Variants(rows)
-			g.VariantCount = len(variants)
-			for _, variant := range variants[:min(len(variants), max(d.shown, DefaultShown))] {
-				g.Variants = append(g.Variants, d.group(variant, f.Dependents))
-			}
+	for _, shown := range s.Groups {
+		g := d.group(shown.Sample, s.Columns)
+		g.VariantCount = shown.VariantCount
+		for _, variant := range shown.Variants {
+			g.Variants = append(g.Variants, d.group(variant, s.Dependents))
 		}
 		c.Groups = append(c.Groups, g)
 	}
 	return c
 }
 
-func (d describer) group(rows []uint32, columns []int) group {
+func (d describer) group(rows verify.Sample, columns []int) group {
 	g := group{Values: make([]*string, len(columns)), sample: d.sample(rows)}
 	for i, position := range columns {
-		if column := d.table.Column(position); !column.IsNull(int(rows[0])) {
-			g.Values[i] = new(names.Valid(string(column.Value(int(rows[0])))))
+		if column := d.table.Column(position); !column.IsNull(rows.First[0]) {
+			g.Values[i] = new(names.Valid(string(column.Value(rows.First[0]))))
 		}
 	}
 	return g
 }
 
-func (d describer) sample(rows []uint32) sample {
-	s := sample{Rows: len(rows)}
-	for _, row := range rows[:min(len(rows), max(d.shown, DefaultShown))] {
-		s.Places = append(s.Places, output.PlaceOf(d.table, row))
+func (d describer) sample(rows verify.Sample) sample {
+	s := sample{Rows: rows.Rows}
+	for _, row := range rows.First {
+		s.Places = append(s.Places, output.PlaceOf(d.table, uint32(row)))
 	}
 	return s
 }

@@ -9,17 +9,16 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"hitucc/encode"
 	"hitucc/internal/analysis/verify"
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/option"
 )
 
-// WriteText prints findings about a table for people, each with at most so many groups.
-func WriteText(w io.Writer, t *encode.Table, findings []verify.Finding, shown int) error {
-	p := printer{manyFiles: len(t.Origins.Files) > 1}
-	for _, c := range describe(t, findings, shown).Checks {
-		p.check(c, t.Rows)
+// WriteText prints a report for people.
+func WriteText(w io.Writer, r *verify.Report) error {
+	p := printer{manyFiles: len(r.Table.Origins.Files) > 1}
+	for _, c := range describe(r).Checks {
+		p.check(c, r.Rows)
 	}
 	_, err := p.WriteTo(w)
 	return err
