@@ -25,10 +25,10 @@ type chunker struct {
 	tail    []byte            // the stream's last overlap
 }
 
-func newChunker(top *head, shape *layout, chunkBytes int) *chunker {
-	s := &chunker{dialect: shape.dialect, size: chunkBytes, overlap: (chunkBytes + 1) / 2}
-	if chunkBytes == 0 {
-		s.size = min(max(leastChunkBytes, chunkRows*shape.rowBytes), mostChunkBytes)
+func newChunker(top *head, shape *layout, size int) *chunker {
+	s := &chunker{dialect: shape.dialect, size: size, overlap: (size + 1) / 2}
+	if size == 0 {
+		s.size = chunkBytes(shape.rowBytes)
 		s.overlap = min(max(4<<10, 4*shape.rowBytes), s.size/4)
 	}
 	unread := bytes.NewReader(top.text)

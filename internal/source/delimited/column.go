@@ -227,9 +227,22 @@ func (c *column) rehash(size int, scratch *batch) {
 	}
 }
 
-// finish returns the column's first rows. The rows after them must all be empty.
+// reset empties the column and keeps its memory.
+func (c *column) reset(position int) {
+	c.position, c.rows, c.count, c.width = position, 0, 0, 1
+	clear(c.slots)
+	clear(c.memo.entries)
+	c.view()
+}
+
+// finish is firstRows for a column that takes no more.
 func (c *column) finish(rows int) encode.Column {
 	c.arena.put(c.slotBlock)
+	return c.firstRows(rows)
+}
+
+// firstRows returns a view of the column's first rows. The rows after them must all be empty.
+func (c *column) firstRows(rows int) encode.Column {
 	vector := codes.View(c.codeBlock.bytes[:rows*c.width:rows*c.width], c.count)
 	count := c.count
 	// The empty value may occur only in the dropped rows. Then it has the last code.

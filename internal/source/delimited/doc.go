@@ -37,8 +37,14 @@
 // end of a one-column table, are dropped with a notice unless KeepEmptyRows is set.
 // Of several errors the first in the file is reported, for any number of threads.
 //
+// # Blocks
+//
+// [Read] makes one table. A text can also be coded as blocks, in any order and on any
+// rank: [Open] reads its top, a [Coder] takes a byte range or a piece from a [Cutter],
+// and a [Chain] makes of the blocks' summaries the same lines, errors and notices.
+//
 // # Limits
 //
 // A row, and so a field, has at most [MaxRowBytes]. A table has at most
-// [encode.MaxColumns] columns and [encode.MaxRows] rows.
+// [encode.MaxColumns] columns, and one from Read at most [encode.MaxRows] rows.
 package delimited

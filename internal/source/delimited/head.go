@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"regexp"
+	"slices"
 
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
@@ -28,13 +29,15 @@ type head struct {
 	text  []byte // read and not yet consumed
 	ended bool   // text is all that is left, and ends in a line end if it is not empty
 	line  int    // on which text starts
+	at    int64  // the bytes before text
 }
 
 // layout is what the top of a file tells about the rest.
 type layout struct {
 	*dialect
 	header   []string
-	rowBytes int // of a typical row
+	rowBytes int  // of a typical row
+	breaks   bool // some of the first rows have line ends inside values
 	notices  []string
 	// spacedQuote is a notice that may also be the cause of an error in the rows.
 	spacedQuote string
@@ -73,6 +76,7 @@ func (h *head) whole() []byte {
 func (h *head) consume(bytes, lines int) {
 	h.text = h.text[bytes:]
 	h.line += lines
+	h.at += int64(bytes)
 }
 
 // skipPast drops lines, however long, up to and with the given one, or until the text is used up.
@@ -141,6 +145,7 @@ func (h *head) readLayout(o Options, maxRowBytes int) (*layout, error) {
 	shape := &layout{dialect: chosen.dialect, header: make([]string, first.fields), notices: notices}
 	shape.spacedQuote = spacedQuoteNotice(h.name, chosen)
 	shape.rowBytes = chosen.rows[len(chosen.rows)-1].next / len(chosen.rows)
+	shape.breaks = slices.ContainsFunc(chosen.rows, func(row sampleRow) bool { return row.breaks > 0 })
 	if !o.NoHeader {
 		shape.header = chosen.values(0)
 		h.consume(first.next, first.line+first.breaks+1-h.line)

@@ -77,10 +77,13 @@ func withHint(err error, hint string) error {
 	return fmt.Errorf("%w\n%s", err, hint)
 }
 
-// repeatedHeaderNotice returns a notice if a row repeats the header, as when files
-// are joined by cat. Unless one does, it costs a look through one small dictionary.
-func repeatedHeaderNotice(name string, t *encode.Table, header []string) []string {
-	const smallDictionary = 10_000
+func repeatedHeaderNotice(name string, line int) string {
+	return fmt.Sprintf("%s: line %d repeats the header, and counts as a row; if several files were joined, name each of them instead", name, line)
+}
+
+// repeatedHeader returns the line of the first row that repeats the header, as when files
+// are joined by cat. Unless one does, it costs a look through the smallest dictionary.
+func repeatedHeader(t *encode.Table, header []string) (line int, found bool) {
 	var probe *encode.Column
 	for i := range t.Columns {
 		// The first field may follow a byte order mark.
@@ -88,8 +91,8 @@ func repeatedHeaderNotice(name string, t *encode.Table, header []string) []strin
 			probe = c
 		}
 	}
-	if len(t.Columns) < 2 || probe == nil || probe.Values.Len() > smallDictionary {
-		return nil
+	if len(t.Columns) < 2 || probe == nil {
+		return 0, false
 	}
 	for code := range probe.Values.Find(header[probe.Position]) {
 		for row := range t.Rows {
@@ -98,10 +101,10 @@ func repeatedHeaderNotice(name string, t *encode.Table, header []string) []strin
 				return string(value) != header[c.Position] && (c.Position > 0 || !bytes.HasPrefix(value, []byte("\uFEFF")))
 			}
 			if int(probe.Codes.At(row)) == code && !slices.ContainsFunc(t.Columns, differs) {
-				_, line := t.Origins.Of(row)
-				return []string{fmt.Sprintf("%s: line %d repeats the header, and counts as a row; if several files were joined, name each of them instead", name, line)}
+				_, line = t.Origins.Of(row)
+				return line, true
 			}
 		}
 	}
-	return nil
+	return 0, false
 }

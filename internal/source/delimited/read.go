@@ -92,19 +92,27 @@ func readRows(top *head, shape *layout, o Options, tune tuning) (_ *encode.Table
 		return nil, Info{}, withHint(err, shape.spacedQuote)
 	}
 
-	info := Info{Notices: shape.notices}
-	if shape.spacedQuote != "" {
-		info.Notices = append(info.Notices, shape.spacedQuote)
-	}
-	if shape.delimiter != noDelimiter {
-		info.Delimiter = shape.delimiter
-	}
+	info := shape.info()
 	table.Rows, table.Origins = sequencer.finish(&info)
 	for _, c := range columns {
 		table.Columns = append(table.Columns, c.finish(table.Rows))
 	}
-	info.Notices = append(info.Notices, repeatedHeaderNotice(top.name, table, shape.header)...)
+	if line, found := repeatedHeader(table, shape.header); found {
+		info.Notices = append(info.Notices, repeatedHeaderNotice(top.name, line))
+	}
 	return table, info, nil
+}
+
+// info returns what the top of the file gives to Info.
+func (l *layout) info() Info {
+	info := Info{Notices: l.notices}
+	if l.spacedQuote != "" {
+		info.Notices = append(info.Notices, l.spacedQuote)
+	}
+	if l.delimiter != noDelimiter {
+		info.Delimiter = l.delimiter
+	}
+	return info
 }
 
 // readFailure reports an error of the underlying reader, keeping any status it has.

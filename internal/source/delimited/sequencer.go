@@ -30,6 +30,7 @@ type sequencer struct {
 	filledRows int         // above the empty rows that end the text so far
 	dropped    badRowCount // by SkipBadRows
 	trailing   badRowCount // empty, and with no filled row below them so far
+	settled    bool        // some row has shown that the empty rows above it do not end the text
 }
 
 // badRowCount counts rows with the wrong number of fields.
@@ -122,6 +123,7 @@ func (s *sequencer) checkRows(c *chunk) error {
 
 // rejectTrailing turns the pending bad rows into dropped rows, or into an error.
 func (s *sequencer) rejectTrailing() error {
+	s.settled = true
 	if s.trailing.count == 0 || s.options.SkipBadRows {
 		s.dropped.add(s.trailing)
 		s.trailing = badRowCount{}
