@@ -1,6 +1,7 @@
 package parquetfile
 
 import (
+	"cmp"
 	"errors"
 	"io"
 
@@ -12,38 +13,76 @@ import (
 // batch is how many values are taken from a page at a time.
 const batch = 512
 
-// flatColumn codes a chunk that has one value a row.
+// flatColumn is the cursor of a chunk that has one value a row.
 type flatColumn struct {
-	builder *encode.ColumnBuilder
+	pages   parquet.Pages
 	render  renderer
+	defined byte // the level of a value that is not null
+
+	page    parquet.Page
+	left    int // of the page's rows
+	plain   parquet.ValueReader
+	levels  []byte  // of the rows left, if the page has a dictionary
+	indexes []int32 // of those that are not null
+
+	builder *encode.ColumnBuilder
 	text    []byte
 	known   []uint32 // for each entry of the chunk's dictionary, its code plus one, or 0
 	values  [batch]parquet.Value
 }
 
-func addFlat(builder *encode.ColumnBuilder, field *parquet.Column, chunk parquet.ColumnChunk, tick func() error) error {
-	c := flatColumn{builder: builder, render: rendererFor(field)}
-	pages := chunk.Pages()
-	defer func() { _ = pages.Close() }()
-	for {
-		page, err := pages.ReadPage()
+func (c *flatColumn) addRows(builder *encode.ColumnBuilder, rows int, tick func() error) error {
+	c.builder = builder
+	clear(c.known)
+	for rows > 0 {
+		err := c.turnPage()
 		if errors.Is(err, io.EOF) {
-			return nil
+			return errRowCount
 		}
 		if err != nil {
 			return err
 		}
-		if page.Dictionary() != nil {
-			c.addIndexed(page, byte(field.MaxDefinitionLevel()))
-		} else if err := c.addPlain(page); err != nil {
+		n := min(rows, c.left)
+		if c.plain == nil {
+			c.addIndexed(n)
+		} else if err := c.addPlain(n); err != nil {
 			return err
 		}
-		parquet.Release(page)
+		rows, c.left = rows-n, c.left-n
 		if err := tick(); err != nil {
 			return err
 		}
 	}
+	return nil
 }
+
+// turnPage goes on to a page that has rows left.
+func (c *flatColumn) turnPage() (err error) {
+	for c.left <= 0 {
+		parquet.Release(c.page)
+		if c.page, err = c.pages.ReadPage(); err != nil {
+			return err
+		}
+		c.left, c.plain = int(c.page.NumValues()), nil
+		if c.page.Dictionary() == nil {
+			c.plain = c.page.Values()
+			continue
+		}
+		data := c.page.Data()
+		c.levels, c.indexes = c.page.DefinitionLevels(), data.Int32()
+	}
+	return nil
+}
+
+func (c *flatColumn) checkEnd() error {
+	err := c.turnPage()
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return cmp.Or(err, errRowCount)
+}
+
+func (c *flatColumn) close() { _ = c.pages.Close() }
 
 func (c *flatColumn) add(value parquet.Value) {
 	if value.IsNull() {
@@ -54,34 +93,31 @@ func (c *flatColumn) add(value parquet.Value) {
 	c.builder.Add(c.text)
 }
 
-func (c *flatColumn) addPlain(page parquet.Page) error {
-	values := page.Values()
-	for {
-		n, err := values.ReadValues(c.values[:])
+func (c *flatColumn) addPlain(rows int) error {
+	for rows > 0 {
+		n, err := c.plain.ReadValues(c.values[:min(rows, batch)])
 		for _, value := range c.values[:n] {
 			c.add(value)
 		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
+		rows -= n
+		switch {
+		case err != nil && !errors.Is(err, io.EOF):
 			return err
-		}
-		if n == 0 {
-			return io.ErrNoProgress
+		case n == 0:
+			return errRowCount
 		}
 	}
+	return nil
 }
 
 // addIndexed renders each entry of the dictionary once, when it is first used.
-func (c *flatColumn) addIndexed(page parquet.Page, defined byte) {
-	dictionary, data, levels := page.Dictionary(), page.Data(), page.DefinitionLevels()
+func (c *flatColumn) addIndexed(rows int) {
+	dictionary, levels, indexes := c.page.Dictionary(), c.levels, c.indexes
 	if c.known == nil {
 		c.known = make([]uint32, dictionary.Len())
 	}
-	indexes := data.Int32() // of the rows that are not null
-	for row := range int(page.NumValues()) {
-		if len(levels) > 0 && levels[row] < defined {
+	for row := range rows {
+		if len(levels) > 0 && levels[row] < c.defined {
 			c.builder.AddNull()
 			continue
 		}
@@ -94,4 +130,5 @@ func (c *flatColumn) addIndexed(page parquet.Page, defined byte) {
 		c.add(dictionary.Index(index))
 		c.known[index] = c.builder.Last() + 1
 	}
+	c.levels, c.indexes = levels[min(rows, len(levels)):], indexes
 }

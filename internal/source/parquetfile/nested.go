@@ -171,23 +171,23 @@ func (n *node) appendPresent(text []byte) []byte {
 	return append(text, '}')
 }
 
-func addNested(builder *encode.ColumnBuilder, field *parquet.Column, group parquet.RowGroup, tick func() error) error {
-	root, err := newNode(field, group.ColumnChunks())
-	if err != nil {
-		return err
-	}
-	defer func() {
-		for _, l := range root.leaves {
-			_ = l.pages.Close()
+// nestedColumn is the cursor of a list, map or struct.
+type nestedColumn struct {
+	root *node
+	text []byte
+}
+
+func (c *nestedColumn) addRows(builder *encode.ColumnBuilder, rows int, tick func() error) error {
+	root := c.root
+	for row := 0; row < rows; row++ {
+		if root.leaves[0].overrun {
+			return c.checkEnd()
 		}
-	}()
-	var text []byte
-	for row := int64(0); row < group.NumRows() && !root.leaves[0].overrun; row++ {
 		if !root.Repeated() && root.skipAbsent() {
 			builder.AddNull()
 		} else {
-			text = root.appendField(text[:0])
-			builder.Add(text)
+			c.text = root.appendField(c.text[:0])
+			builder.Add(c.text)
 		}
 		if row%batch == 0 {
 			if err := tick(); err != nil {
@@ -195,7 +195,11 @@ func addNested(builder *encode.ColumnBuilder, field *parquet.Column, group parqu
 			}
 		}
 	}
-	for _, l := range root.leaves {
+	return nil
+}
+
+func (c *nestedColumn) checkEnd() error {
+	for _, l := range c.root.leaves {
 		_, more := l.peek()
 		if l.err != nil && !errors.Is(l.err, io.EOF) {
 			return l.err
@@ -205,4 +209,10 @@ func addNested(builder *encode.ColumnBuilder, field *parquet.Column, group parqu
 		}
 	}
 	return nil
+}
+
+func (c *nestedColumn) close() {
+	for _, l := range c.root.leaves {
+		_ = l.pages.Close()
+	}
 }

@@ -32,16 +32,14 @@ type Options struct {
 // Read codes the chosen columns, a column to a thread, and touches no others.
 // A row's line is its 1-based number.
 func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (*encode.Table, error) {
-	var file *parquet.File
-	err := catchPanic(func() (err error) {
-		file, err = parquet.OpenFile(data, data.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(64<<10))
-		return err
-	})
+	f, err := Open(data, name)
 	if err != nil {
-		return nil, fault.Inputf("%s: the Parquet file is cut off or damaged (%s); copy or export it again", name, names.Printable(err.Error()))
+		return nil, err
 	}
-	table, fields, err := emptyTable(file, name, o)
-	if err != nil {
+	if f.Rows() > encode.MaxRows {
+		return nil, fault.Inputf("%s has more than %d rows, which is the limit", name, encode.MaxRows)
+	}
+	if err := f.Choose(o.Header); err != nil {
 		return nil, err
 	}
 	var progress sync.Mutex
@@ -51,18 +49,105 @@ func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (
 		o.Progress()
 		return ctx.Err()
 	}
-	return table, parallel.Try(o.Threads, len(table.Columns), func(_, i int) error {
-		position := table.Columns[i].Position
-		err := catchPanic(func() (err error) {
-			table.Columns[i], err = readColumn(file, fields[position], position, tick)
-			return err
-		})
-		if err != nil {
-			return fault.Inputf("%s: cannot read column %s (%s); export the file again, or leave the column out with %s",
-				name, names.Quote(table.Names[position]), names.Printable(err.Error()), option.Exclude)
+	return f.code(0, f.Rows(), o.Threads, func(i int, builder *encode.ColumnBuilder) error {
+		for _, group := range f.file.RowGroups() {
+			if err := f.addGroup(builder, i, group, tick); err != nil {
+				return err
+			}
 		}
 		return nil
 	})
+}
+
+func (f *File) addGroup(builder *encode.ColumnBuilder, i int, group parquet.RowGroup, tick func() error) error {
+	if group.NumRows() == 0 {
+		return nil
+	}
+	c, err := f.newCursor(i, group)
+	if err != nil {
+		return err
+	}
+	defer c.close()
+	if err := c.addRows(builder, int(group.NumRows()), tick); err != nil {
+		return err
+	}
+	return c.checkEnd()
+}
+
+// ReadGroup codes a row group as blocks of at most so many rows. It holds one
+// block, and a page of each column. It is safe for concurrent use.
+func (f *File) ReadGroup(ctx context.Context, group, blockRows, threads int, each func(*encode.Table) error) error {
+	cursors := make([]cursor, len(f.positions))
+	defer func() {
+		for _, c := range cursors {
+			if c != nil {
+				c.close()
+			}
+		}
+	}()
+	first, end := f.Group(group)
+	blocks := (end - first + blockRows - 1) / blockRows
+	for ; blocks > 0; blocks-- {
+		rows := (end - first) / blocks
+		block, err := f.code(first, rows, threads, func(i int, builder *encode.ColumnBuilder) (err error) {
+			if cursors[i] == nil {
+				if cursors[i], err = f.newCursor(i, f.file.RowGroups()[group]); err != nil {
+					return err
+				}
+			}
+			if err := cursors[i].addRows(builder, rows, ctx.Err); err != nil || blocks > 1 {
+				return err
+			}
+			return cursors[i].checkEnd()
+		})
+		if err == nil {
+			err = each(block)
+		}
+		if err != nil {
+			return err
+		}
+		first += rows
+	}
+	return nil
+}
+
+// code returns the table of some rows from first on, whose chosen column i comes from add.
+func (f *File) code(first, rows, threads int, add func(i int, builder *encode.ColumnBuilder) error) (*encode.Table, error) {
+	table := &encode.Table{Names: f.names, Rows: rows, Columns: make([]encode.Column, len(f.positions))}
+	table.Origins.Files = []string{f.name}
+	if rows > 0 {
+		table.Origins.Add(0, 0, first+1)
+	}
+	return table, parallel.Try(threads, len(f.positions), func(_, i int) error {
+		builder := encode.NewColumnBuilder(f.positions[i])
+		if err := catchPanic(func() error { return add(i, builder) }); err != nil {
+			return fault.Inputf("%s: cannot read column %s (%s); export the file again, or leave the column out with %s",
+				f.name, names.Quote(f.names[f.positions[i]]), names.Printable(err.Error()), option.Exclude)
+		}
+		table.Columns[i] = builder.Column()
+		return nil
+	})
+}
+
+// cursor goes through the rows of one column in one row group.
+type cursor interface {
+	// addRows adds the next rows, and calls tick now and then.
+	addRows(builder *encode.ColumnBuilder, rows int, tick func() error) error
+	// checkEnd fails unless the rows so far have used up the values.
+	checkEnd() error
+	close()
+}
+
+func (f *File) newCursor(i int, group parquet.RowGroup) (cursor, error) {
+	field := f.file.Root().Columns()[f.positions[i]]
+	if field.Leaf() && !field.Repeated() {
+		return &flatColumn{pages: group.ColumnChunks()[field.Index()].Pages(), render: rendererFor(field), defined: byte(field.MaxDefinitionLevel())}, nil
+	}
+	root, err := newNode(field, group.ColumnChunks())
+	if err != nil {
+		return nil, err
+	}
+	return &nestedColumn{root: root}, nil
 }
 
 // catchPanic turns a panic into an error, since the library panics on some damaged files.
@@ -73,65 +158,6 @@ func catchPanic(do func() error) (err error) {
 		}
 	}()
 	return do()
-}
-
-// emptyTable returns the file's table, with only the positions of its columns filled in.
-func emptyTable(file *parquet.File, name string, o Options) (*encode.Table, []*parquet.Column, error) {
-	fields := file.Root().Columns()
-	if len(fields) == 0 {
-		return nil, nil, fault.Inputf("%s is empty: it has no columns", name)
-	}
-	table := &encode.Table{Origins: encode.Origins{Files: []string{name}}}
-	for _, group := range file.RowGroups() {
-		rows := group.NumRows()
-		if rows < 0 || rows > int64(encode.MaxRows-table.Rows) {
-			return nil, nil, fault.Inputf("%s has more than %d rows, which is the limit", name, encode.MaxRows)
-		}
-		table.Rows += int(rows)
-	}
-	if stated := file.NumRows(); stated > int64(table.Rows) {
-		return nil, nil, fault.Inputf("%s: the Parquet file is damaged (it holds %d of its %d rows); copy or export it again", name, table.Rows, stated)
-	}
-	if table.Rows > 0 {
-		table.Origins.Add(0, 0, 1)
-	}
-	raw := make([]string, len(fields))
-	for position, field := range fields {
-		raw[position] = field.Name()
-	}
-	distinct, code, err := o.Header(raw)
-	if err != nil {
-		return nil, nil, err
-	}
-	table.Names = distinct
-	for position := range fields {
-		if code[position] {
-			table.Columns = append(table.Columns, encode.Column{Position: position})
-		}
-	}
-	return table, fields, nil
-}
-
-func readColumn(file *parquet.File, field *parquet.Column, position int, tick func() error) (encode.Column, error) {
-	builder := encode.NewColumnBuilder(position)
-	for _, group := range file.RowGroups() {
-		end := builder.Len() + int(group.NumRows())
-		var err error
-		switch {
-		case end == builder.Len():
-		case field.Leaf() && !field.Repeated():
-			err = addFlat(builder, field, group.ColumnChunks()[field.Index()], tick)
-		default:
-			err = addNested(builder, field, group, tick)
-		}
-		if err == nil && builder.Len() != end {
-			err = errRowCount
-		}
-		if err != nil {
-			return encode.Column{}, err
-		}
-	}
-	return builder.Column(), nil
 }
 
 var errRowCount = errors.New("its values do not match the number of rows")
