@@ -36,17 +36,19 @@ type format struct {
 	// read takes one file, and finish, if set, runs after the last.
 	read   func(l *loader, ctx context.Context, c *content, about *File) error
 	finish func(l *loader) error
+	// spread takes a rank's share of one file as blocks. It is nil if the format cannot be divided.
+	spread func(s *share, ctx context.Context, c *content) error
 }
 
 // formats has an entry for each format. Text that none recognises is Delimited.
 var formats = []format{{
-	name: Delimited, title: "delimited text", read: (*loader).readDelimited,
+	name: Delimited, title: "delimited text", read: (*loader).readDelimited, spread: (*share).readDelimited,
 	options: []option.Name{option.Delimiter, option.Quote, option.Escape, option.Encoding, option.NoHeader, option.SkipRows},
 }, {
 	name: JSONLines, title: "JSON Lines", isText: looksJSON, read: (*loader).readJSONLines, finish: (*loader).finishJSONLines,
-	options: []option.Name{option.Encoding, option.SkipRows}, ownNulls: true,
+	options: []option.Name{option.Encoding, option.SkipRows}, ownNulls: true, spread: (*share).readJSONLines,
 }, {
-	name: Parquet, title: "Parquet", isBinary: looksParquet, read: (*loader).readParquet,
+	name: Parquet, title: "Parquet", isBinary: looksParquet, read: (*loader).readParquet, spread: (*share).readParquet,
 	ownNulls: true, numbersRows: true,
 }, {
 	name: Workbook, title: "an xlsx workbook", isBinary: signature("PK\x03\x04"), read: (*loader).readWorkbook,

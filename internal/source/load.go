@@ -20,6 +20,8 @@ type Files struct {
 	Paths []string  // "-" is standard input
 	Stdin io.Reader // nil means the process's
 	Hash  bool      // fill File.SHA256
+
+	ahead map[string]*readAhead // by path, the pipes that Measure has begun to read
 }
 
 // loader is the state of one Load.
@@ -35,6 +37,8 @@ type loader struct {
 	// objects takes the rows of all files of JSON Lines, whose columns are
 	// known only after the last.
 	objects jsonl.Reader
+	// read, if set, takes each file in place of its format's reader.
+	read func(ctx context.Context, c *content, about *File) error
 }
 
 // Load reads the files in order.
@@ -46,7 +50,7 @@ func (f Files) Load(ctx context.Context, o Reading) (*Loaded, error) {
 	for _, path := range paths {
 		err := l.readFile(ctx, path)
 		if ctx.Err() != nil {
-			return nil, fault.With(fault.Incomplete, fault.Mark(ctx.Err(), fmt.Errorf("stopped while reading %s: %w", DisplayName(path), context.Cause(ctx))))
+			return nil, stopped(ctx, path)
 		}
 		if err != nil {
 			return nil, err
@@ -58,12 +62,17 @@ func (f Files) Load(ctx context.Context, o Reading) (*Loaded, error) {
 		}
 		l.Rules = prepared.Rules{Format: l.format, Text: o.Rules(l.format)}
 		l.Table = l.Exact.Apply(l.Rules.Text, o.Threads)
-		l.noteNearValues()
+		l.noteNearValues(l.Table)
 	}
 	l.noteUnusedOptions()
 	l.notePartitions(paths)
 	loaded := l.Loaded // a copy, so that the parts can be freed
 	return &loaded, nil
+}
+
+// stopped is the error of a reading whose context has ended.
+func stopped(ctx context.Context, path string) error {
+	return fault.With(fault.Incomplete, fault.Mark(ctx.Err(), fmt.Errorf("stopped while reading %s: %w", DisplayName(path), context.Cause(ctx))))
 }
 
 // statFiles adds up the sizes of all files. So a wrong path fails before any is read.
@@ -148,7 +157,9 @@ func (l *loader) readContent(ctx context.Context, c *content, about *File) (err 
 	if l.format != "" && l.format != about.Format {
 		return fault.Inputf("%s is %s, unlike the files before it; formats spell values differently, so the files of one table must have one format", name, Title(about.Format))
 	}
-	l.format = about.Format
+	if l.format = about.Format; l.read != nil {
+		return l.read(ctx, c, about)
+	}
 	return formatNamed(l.format).read(l, ctx, c, about)
 }
 
@@ -159,15 +170,18 @@ func (l *loader) join(paths []string) error {
 			return err
 		}
 	}
-	switch {
-	case len(l.parts) > 0:
-		l.Exact = encode.Concat(l.parts...)
-		return nil
-	case len(paths) == 1:
-		return fault.Inputf("%s is empty", DisplayName(paths[0]))
-	default:
-		return fault.Inputf("all %d files are empty", len(paths))
+	if len(l.parts) == 0 {
+		return allEmpty(paths)
 	}
+	l.Exact = encode.Concat(l.parts...)
+	return nil
+}
+
+func allEmpty(paths []string) error {
+	if len(paths) == 1 {
+		return fault.Inputf("%s is empty", DisplayName(paths[0]))
+	}
+	return fault.Inputf("all %d files are empty", len(paths))
 }
 
 // addWhole takes a file's table in which every column is coded and has its raw name.

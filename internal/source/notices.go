@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"hitucc/encode"
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/option"
 )
@@ -18,11 +19,11 @@ func (l *loader) notef(format string, args ...any) {
 
 // noteNearValues names the columns whose values an option would merge, in one
 // notice for each choice of options.
-func (l *loader) noteNearValues() {
+func (l *loader) noteNearValues(t *encode.Table) {
 	if l.Trim && l.IgnoreCase {
 		return
 	}
-	found := l.Table.NearValues(l.Threads)
+	found := t.NearValues(l.Threads)
 	for _, way := range []struct {
 		trim, ignoreCase    bool
 		difference, options string

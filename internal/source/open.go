@@ -10,6 +10,7 @@ import (
 	"os"
 	"sync/atomic"
 
+	"hitucc/internal/base/cputime"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
 )
@@ -58,7 +59,11 @@ type file struct {
 // open returns a file that stays open until the context ends.
 func (l *loader) open(ctx context.Context, path string) (*file, error) {
 	f := &file{ctx: ctx, name: DisplayName(path), meter: &l.meter, before: l.meter.done.Load(), stream: l.from.Stdin}
-	if path != stdinPath {
+	ahead := l.from.ahead[path]
+	if ahead != nil {
+		delete(l.from.ahead, path)
+		f.stream = ahead.resume(ctx)
+	} else if path != stdinPath {
 		opened, err := openUntil(ctx, path)
 		if err != nil {
 			return nil, fault.CannotRead(f.name, err)
@@ -67,7 +72,7 @@ func (l *loader) open(ctx context.Context, path string) (*file, error) {
 	} else if f.stream == nil {
 		f.stream = os.Stdin
 	}
-	if f.regular = regularRest(f.stream); f.regular == nil {
+	if f.regular = regularRest(f.stream); f.regular == nil && ahead == nil {
 		f.stream = interruptible(ctx, f.stream)
 	}
 	if l.from.Hash {
@@ -131,10 +136,10 @@ func (f *file) startHash() {
 		return
 	}
 	f.hashed = make(chan error, 1)
-	go func() {
+	go cputime.Work(func() {
 		_, err := io.CopyBuffer(f.digest, io.NewSectionReader(f.regular, 0, f.regular.Size()), make([]byte, 256<<10))
 		f.hashed <- err
-	}()
+	})
 }
 
 // sum returns the hash of a file that has been read, or "" if none was asked for.

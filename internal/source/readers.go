@@ -15,14 +15,18 @@ import (
 	"hitucc/internal/source/xlsx"
 )
 
+func (o *Options) delimited() delimited.Options {
+	return delimited.Options{
+		Delimiter: o.Delimiter, Quote: o.Quote, Escape: o.Escape, NoQuote: o.NoQuote, NoHeader: o.NoHeader,
+		SkipBadRows: o.SkipBadRows, KeepEmptyRows: o.KeepEmptyRows, SkipRows: o.SkipRows,
+	}
+}
+
 func (l *loader) readDelimited(ctx context.Context, c *content, about *File) error {
-	name := c.file.name
-	table, info, err := delimited.Read(ctx, c.text(), name, delimited.Options{
-		Delimiter: l.Delimiter, Quote: l.Quote, Escape: l.Escape, NoQuote: l.NoQuote, NoHeader: l.NoHeader,
-		SkipBadRows: l.SkipBadRows, KeepEmptyRows: l.KeepEmptyRows, SkipRows: l.SkipRows, Threads: l.Threads,
-		Header:   func(raw []string) ([]string, []bool, error) { return l.layout.header(name, raw) },
-		Progress: l.meter.tell,
-	})
+	name, o := c.file.name, l.delimited()
+	o.Threads, o.Progress = l.Threads, l.meter.tell
+	o.Header = func(raw []string) ([]string, []bool, error) { return l.layout.header(name, raw) }
+	table, info, err := delimited.Read(ctx, c.text(), name, o)
 	if err != nil {
 		return err
 	}

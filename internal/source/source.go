@@ -32,6 +32,8 @@ type Reading struct {
 	Threads int
 	// Memory is the most bytes that the process may take; 0 means no bound.
 	Memory int64
+	// BlockBytes is about how much text Spread codes as one block; 0 means the default.
+	BlockBytes int
 	// Select is called once, before any row is read, and returns the positions of
 	// the columns to code. A nil function or result means all.
 	Select func(names []string) ([]int, error)
@@ -102,6 +104,8 @@ type Loaded struct {
 	Rules prepared.Rules
 	// Stored is what a prepared table knows of its difference sets, under Rules.
 	Stored diffset.Known
+	// Dealt says that in a Spread only rank 0 read the files, and dealt them to the others.
+	Dealt bool
 }
 
 // Load makes a loaded table a Source for further searches. It was read already,

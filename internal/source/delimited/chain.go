@@ -17,8 +17,8 @@ func NewChain(top *Top, o Options) *Chain {
 	}
 }
 
-// Next returns the row and the line on which the next block starts.
-func (c *Chain) Next() (row, line int) { return c.rows, c.line }
+// Line returns the line on which the next block starts.
+func (c *Chain) Line() int { return c.line }
 
 // Add takes the next block, and returns the error that Read would have met in it.
 func (c *Chain) Add(b *Summary) error { return withHint(c.add(b), c.shape.spacedQuote) }

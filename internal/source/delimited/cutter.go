@@ -8,7 +8,7 @@ import (
 // Cutter cuts a stream into pieces of whole rows. It scans only text that has
 // quotes or escapes, and codes nothing, so it can keep many Coders busy.
 type Cutter struct {
-	name   string
+	top    *Top
 	stream io.Reader
 	rest   []byte // read, and after the last piece
 	window window
@@ -30,7 +30,7 @@ func (c *Cutter) Next(buffer []byte, size int) ([]byte, error) {
 		case faulty || end == 0 && len(text) > MaxRowBytes+1:
 			return text, io.EOF
 		case err != nil:
-			return text[:end], readFailure(c.name, err)
+			return text[:end], withHint(readFailure(c.top.Name, err), c.top.SpacedQuote)
 		case end > 0:
 			c.rest = append(c.rest[:0], text[end:]...)
 			return text[:end], nil

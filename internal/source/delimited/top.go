@@ -36,7 +36,7 @@ func Open(ctx context.Context, r io.Reader, name string, o Options) (*Top, *Cutt
 	if !h.ended {
 		rest = io.MultiReader(rest, r)
 	}
-	return top, &Cutter{name: name, stream: rest, window: window{scanner: top.scanner(o)}}, nil
+	return top, &Cutter{top: top, stream: rest, window: window{scanner: top.scanner(o)}}, nil
 }
 
 func (t *Top) scanner(o Options) *scanner {

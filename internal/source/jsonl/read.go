@@ -170,6 +170,14 @@ func (r *Reader) takeBlock() *encode.Table {
 	return t
 }
 
+// EndBlock hands over the rows since the last block, if there are any.
+func (r *Reader) EndBlock() error {
+	if r.block.rows == 0 {
+		return nil
+	}
+	return r.Block(r.takeBlock())
+}
+
 // Finish ends a reading in blocks. It hands over the last one, and returns the
 // raw names of all columns, with notices for the user. A text that occurs as two
 // kinds gets its notice only if one block holds both.
@@ -177,10 +185,8 @@ func (r *Reader) Finish() (rawNames, notices []string, err error) {
 	if len(r.names) == 0 {
 		return nil, nil, fault.Inputf("%s is empty: no object has a field", r.files[0])
 	}
-	if r.block.rows > 0 {
-		if err := r.Block(r.takeBlock()); err != nil {
-			return nil, nil, err
-		}
+	if err := r.EndBlock(); err != nil {
+		return nil, nil, err
 	}
 	for _, position := range slices.Sorted(maps.Keys(r.clashes)) {
 		r.notices = append(r.notices, fmt.Sprintf("column %s holds %s both as a string and as another JSON type; they count as different values",
