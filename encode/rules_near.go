@@ -2,6 +2,8 @@ package encode
 
 import (
 	"bytes"
+	"cmp"
+	"maps"
 	"math/bits"
 	"slices"
 
@@ -22,7 +24,7 @@ type Near struct {
 }
 
 // NearValues returns, for each column of at most NearLimit distinct values, one
-// pair for each way in which its values nearly agree.
+// pair for each way in which its values nearly agree. The order of the values does not matter.
 func (t *Table) NearValues(threads int) []Near {
 	found := make([][]Near, len(t.Columns))
 	finders := make([]nearFinder, max(1, threads))
@@ -48,7 +50,7 @@ func (f *nearFinder) find(c *Column) []Near {
 	size := 2 << bits.Len(uint(c.Values.Len()))
 	f.slots = slices.Grow(f.slots[:0], size)[:size]
 	clear(f.slots)
-	var found []Near
+	families := map[int][][]byte{} // by slot, the values that share a normal form
 	for code := range c.Values.Len() {
 		if code == c.Null {
 			continue
@@ -63,9 +65,28 @@ func (f *nearFinder) find(c *Column) []Near {
 			f.slots[at] = hash<<codeBits | uint64(code+1)
 			continue
 		}
-		near, equal := nearPair(c, c.Values.At(int(uint16(f.slots[at]))-1), value)
-		if equal && !slices.ContainsFunc(found, func(n Near) bool { return n.Trim == near.Trim && n.IgnoreCase == near.IgnoreCase }) {
-			found = append(found, near)
+		if families[at] == nil {
+			families[at] = [][]byte{c.Values.At(int(uint16(f.slots[at])) - 1)}
+		}
+		families[at] = append(families[at], value)
+	}
+	return nearPairs(c, slices.Collect(maps.Values(families)))
+}
+
+// nearPairs pairs the plainest value of each family with the others, and keeps the first pair of each way.
+func nearPairs(c *Column, families [][][]byte) (found []Near) {
+	// Short comes before long, and small letters before capitals.
+	plainer := func(a, b []byte) int { return cmp.Or(len(a)-len(b), bytes.Compare(b, a)) }
+	for _, family := range families {
+		slices.SortFunc(family, plainer)
+	}
+	slices.SortFunc(families, func(a, b [][]byte) int { return plainer(a[0], b[0]) })
+	for _, family := range families {
+		for _, value := range family[1:] {
+			near, equal := nearPair(c, family[0], value)
+			if equal && !slices.ContainsFunc(found, func(n Near) bool { return n.Trim == near.Trim && n.IgnoreCase == near.IgnoreCase }) {
+				found = append(found, near)
+			}
 		}
 	}
 	return found

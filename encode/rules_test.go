@@ -85,7 +85,7 @@ func TestNearValues(t *testing.T) {
 	for _, n := range encode.FromRecords([]string{"many", "few", "both", "at once"}, rows).NearValues(2) {
 		got = append(got, fmt.Sprintf("%d %s|%s %v %v", n.Position, n.A, n.B, n.Trim, n.IgnoreCase))
 	}
-	if want := []string{"1 x0|X0 false true", "2 a|a  true false", "2 a|A false true", "3 é|e\u0301  true true"}; !slices.Equal(got, want) {
+	if want := []string{"1 x0|X0 false true", "2 a|A false true", "2 a|a  true false", "3 é|e\u0301  true true"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
