@@ -7,14 +7,15 @@ type Values struct {
 	text []byte
 	ends []int
 	// later, if set, gives the values in place of text and ends, and count their number.
-	later func() *Values
-	count int
+	later     func() *Values
+	count     int
+	laterText int64 // about the length of their text
 }
 
-// Deferred returns count values that load makes when the first is asked for.
+// Deferred returns count values, with about so much text, that load makes when the first is asked for.
 // They are safe for concurrent use, and cannot be appended to.
-func Deferred(count int, load func() *Values) Values {
-	return Values{later: sync.OnceValue(load), count: count}
+func Deferred(count int, text int64, load func() *Values) Values {
+	return Values{later: sync.OnceValue(load), count: count, laterText: text}
 }
 
 // ValuesOf returns the values that stand end to end in text, without copying.
@@ -64,7 +65,7 @@ func (v Values) take(codes []uint32) Values {
 		return taken
 	}
 	if v.later != nil {
-		return Deferred(len(codes), load)
+		return Deferred(len(codes), v.laterText, load)
 	}
 	return *load()
 }

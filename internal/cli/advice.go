@@ -2,10 +2,14 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 
+	"github.com/urfave/cli/v2"
+
 	"hitucc/internal/analysis/verify"
+	"hitucc/internal/base/fault"
 	"hitucc/internal/base/option"
 	"hitucc/internal/core/keyset"
 	"hitucc/internal/engine"
@@ -39,4 +43,46 @@ func advice(err error) string {
 		return "; raise --memory, or leave out --violations to get the counts and the largest groups"
 	}
 	return ""
+}
+
+// addMemoryAdvice ends each command's errors about memory with the remedies that suit it.
+func addMemoryAdvice(app *cli.App, env *Env) {
+	advised := func(action cli.ActionFunc) cli.ActionFunc {
+		return func(c *cli.Context) error {
+			err := action(c)
+			if errors.Is(err, fault.ErrMemory) {
+				return fmt.Errorf("%w; %s", err, memoryAdvice(c, env))
+			}
+			return err
+		}
+	}
+	app.Action = advised(app.Action)
+	for _, sub := range app.Commands {
+		sub.Action = advised(sub.Action)
+	}
+}
+
+func memoryAdvice(c *cli.Context, env *Env) string {
+	remedies := []string{"raise --memory"}
+	if !c.IsSet("memory") {
+		remedies[0] = "use a machine or a job with more memory (--memory overrides the limit)"
+		if env.Comm.NodeRanks() > 1 {
+			remedies = append(remedies, "run fewer ranks on a node")
+		}
+	}
+	if lookup(c.Command.Flags, "columns") != nil {
+		remedies = append(remedies, "choose fewer columns with --columns")
+	}
+	switch {
+	case c.IsSet("tolerance"):
+		remedies = append(remedies, "drop --tolerance: the search for exact keys has no such limit")
+	case c.IsSet("strategy") && c.String("strategy") != string(engine.StrategyAuto):
+		remedies = append(remedies, "drop --strategy")
+	case c.IsSet("violations"):
+		remedies = append(remedies, "drop --violations, which needs all columns")
+	}
+	if last := len(remedies) - 1; last > 0 {
+		remedies[last] = "or " + remedies[last]
+	}
+	return strings.Join(remedies, ", ")
 }

@@ -14,6 +14,7 @@ import (
 
 	"hitucc/internal/analysis/history"
 	"hitucc/internal/analysis/keys"
+	"hitucc/internal/base/memory"
 	"hitucc/internal/base/names"
 	"hitucc/internal/cluster/launch"
 	"hitucc/internal/engine"
@@ -96,7 +97,7 @@ func (e *Env) find(ctx context.Context, from source.Source, r keys.Request) (*ke
 }
 
 func (e *Env) ranks() history.Ranks {
-	return history.Ranks{Comm: e.Comm, Find: e.find, Threads: e.RootThreads}
+	return history.Ranks{Comm: e.Comm, Find: e.find, Threads: e.RootThreads, Memory: memory.Bound(e.RootMemory)}
 }
 
 // Progress shows how far the run has come. It is cheap, and safe for concurrent use.

@@ -16,6 +16,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/memory"
 	"hitucc/internal/base/names"
 	"hitucc/internal/cluster/launch"
 )
@@ -32,6 +33,7 @@ func Main() int {
 		fmt.Fprintln(os.Stderr, "hitucc:", names.Printable(err.Error()))
 		return fault.Status(err)
 	}
+	memory.Bound(world.RootMemory).LimitGarbage()
 	env := newEnv(world, os.Stdin, os.Stdout, os.Stderr)
 	env.SaveNow = signals.save
 	go signals.serve(env)
@@ -68,6 +70,7 @@ func newApp(env *Env) *cli.App {
 			replayCommand(env), manCommand(env), completionCommand(env),
 		},
 	}
+	addMemoryAdvice(app, env)
 	addCPUProfile(app, env)
 	return app
 }

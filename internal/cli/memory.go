@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
+	"hitucc/internal/base/memory"
 	"hitucc/internal/cluster/allowance"
 )
 
@@ -19,6 +20,7 @@ func (e *Env) memoryFlag() cli.Flag {
 		size, err := memorySize(text)
 		if err == nil {
 			e.Memory, e.RootMemory = size, size
+			memory.Bound(size).LimitGarbage()
 		}
 		return err
 	})

@@ -106,6 +106,7 @@ func (p *preparation) run(c *cli.Context) error {
 }
 
 func (p *preparation) read(ctx context.Context, paths []string) (err error) {
+	p.input.Memory = p.env.RootMemory
 	p.input.Threads, p.input.Select = p.env.RootThreads, func(all []string) ([]int, error) {
 		_, err := verify.Needs(p.checks, all) // refuses a wrong name before the rows are read
 		return nil, err
@@ -115,6 +116,9 @@ func (p *preparation) read(ctx context.Context, paths []string) (err error) {
 	}
 	if len(p.loaded.Table.Names) == 0 {
 		return fault.Inputf("%s has no columns, so there is nothing to prepare", paths[0])
+	}
+	if err := p.env.ranks().AdmitCreate(p.loaded); err != nil {
+		return err
 	}
 	p.nulls = p.loaded.NullRule(p.nulls)
 	p.findings, err = verify.Check(p.loaded.Table, p.checks, p.nulls, p.env.RootThreads)

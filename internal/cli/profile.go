@@ -14,6 +14,7 @@ import (
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/analysis/profile"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/memory"
 	"hitucc/internal/base/names"
 	"hitucc/internal/engine"
 	"hitucc/internal/output/keyreport"
@@ -103,6 +104,8 @@ func (p *profiler) run(c *cli.Context) error {
 	if p.loadPath != "" {
 		j.Hooks.Header = p.parseLoad
 	}
+	p.options.Memory = memory.Bound(p.env.RootMemory)
+	j.Hooks.Loaded = func(s *keys.Subject) error { return profile.Admit(s, p.env.Comm.Size(), p.options.Memory) }
 	outcome, err := rank.Find(c.Context, p.env.Comm, j)
 	if err != nil {
 		return err

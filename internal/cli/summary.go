@@ -54,7 +54,7 @@ func (s *search) compareWholeRows(ctx context.Context) {
 			return
 		}
 	}
-	if whole, err := (source.Files{Paths: s.tables}).Load(ctx, source.Reading{Options: s.request.Input, Threads: s.env.RootThreads}); err == nil {
+	if whole, err := (source.Files{Paths: s.tables}).Load(ctx, source.Reading{Options: s.request.Input, Threads: s.env.RootThreads, Memory: s.env.RootMemory}); err == nil {
 		s.outcome.CompareWholeRows(s.outcome.Duplicates, whole.Table)
 	}
 }

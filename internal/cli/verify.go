@@ -58,6 +58,7 @@ func (r *verification) action(c *cli.Context) error {
 }
 
 func (r *verification) verify(ctx context.Context, paths []string) error {
+	r.input.Memory = r.env.RootMemory
 	r.input.Threads, r.input.Select = r.env.RootThreads, func(all []string) ([]int, error) {
 		needed, err := verify.Needs(r.rules, all)
 		if r.violations != "" {

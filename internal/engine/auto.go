@@ -10,9 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
-
-	"hitucc/collective"
 	"hitucc/encode"
 	"hitucc/phase1"
 	"hitucc/phase2"
@@ -33,8 +30,6 @@ const (
 	estimateShare = 16 // of the time so far: the most that another estimate may take
 	trialShare    = 4  // of the cost of pairs: the time that sample gets for sure
 	surveyShare   = 25 // of the cost of pairs: the time for counting candidates
-	// bytesARowChecking is about what one worker's row groups take.
-	bytesARowChecking = 24
 )
 
 // auto decides when a search switches from sample to pairs.
@@ -54,12 +49,12 @@ type auto struct {
 }
 
 // newAuto also returns the strategy to start with.
-func newAuto(e *Engine, t *Target) (*auto, Strategy) {
+func newAuto(e *Engine, t *Target, room *room) (*auto, Strategy) {
 	a := &auto{table: e.table, threads: e.tuning.Threads, workers: e.workers, settled: true}
 	switch {
 	case !t.Pairs.All || e.tuning.Strategy == StrategySample:
 		return a, StrategySample
-	case e.tuning.Strategy == StrategyPairs || !a.checksFit(e.comm):
+	case e.tuning.Strategy == StrategyPairs || !room.checksFit() && room.pairsFit():
 		return a, StrategyPairs
 	}
 	rows := float64(a.table.Rows)
@@ -67,20 +62,6 @@ func newAuto(e *Engine, t *Target) (*auto, Strategy) {
 	a.floor = time.Duration(leastACell*rows*float64(len(a.table.Columns))/float64(a.threads) + leastAPair*rows*rows/2/float64(a.workers))
 	a.nextReview, a.settled = a.floor, false
 	return a, StrategySample
-}
-
-// checksFit reports whether the table and the row groups fit a node. Rank 0's
-// stands for all, and holds the table twice if it shares it.
-func (a *auto) checksFit(c *collective.Comm) bool {
-	need := uint64(a.table.Rows) * bytesARowChecking * uint64(a.threads*c.NodeRanks())
-	for _, column := range a.table.Columns {
-		need += uint64(len(column.Bytes()) * min(2, c.Size()))
-	}
-	if need <= 1<<26 {
-		return true
-	}
-	memory, err := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)()
-	return err != nil || need <= memory
 }
 
 // startStep returns when the step must pause for a review, or zero for never.

@@ -25,7 +25,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"hitucc/encode"
@@ -44,6 +43,7 @@ type planner struct {
 	rounds *rounds
 	auto   *auto
 	saver  *saver
+	room   *room
 
 	strategy Strategy     // StrategyPairs or StrategySample
 	oldRows  int          // the sets cover all pairs among the first so many rows
@@ -55,8 +55,8 @@ type planner struct {
 }
 
 func newPlanner(ctx context.Context, e *Engine, t *Target) (*planner, error) {
-	p := &planner{ctx: ctx, table: e.table, rounds: newRounds(ctx, t.Output, e.tuning), saver: newSaver(e, t)}
-	p.auto, p.strategy = newAuto(e, t)
+	p := &planner{ctx: ctx, table: e.table, rounds: newRounds(ctx, t.Output, e.tuning), saver: newSaver(e, t), room: newRoom(e)}
+	p.auto, p.strategy = newAuto(e, t, p.room)
 	resumed, err := p.saver.resume(p)
 	if err != nil {
 		p.rounds.close()
@@ -94,7 +94,7 @@ func (p *planner) next() step {
 	if p.rounds.failure() != nil || p.rounds.final {
 		return step{}
 	}
-	if !p.stop && p.ctx.Err() == nil && p.auto.prefersPairs(p.ctx, p.rounds) {
+	if !p.stop && p.ctx.Err() == nil && p.auto.prefersPairs(p.ctx, p.rounds) && p.room.pairsFit() {
 		p.takePairs()
 	}
 	p.stop = p.stop || p.ctx.Err() != nil
@@ -106,6 +106,10 @@ func (p *planner) next() step {
 	if p.stop {
 		return step{}
 	}
+	if err := p.room.admit(next); err != nil {
+		p.rounds.fail(err)
+		return step{}
+	}
 	p.pauseAt = p.saver.due
 	if review := p.auto.startStep(next); !review.IsZero() && (p.pauseAt.IsZero() || review.Before(p.pauseAt)) {
 		p.pauseAt = review
@@ -115,7 +119,7 @@ func (p *planner) next() step {
 
 func (p *planner) choose() step {
 	r := p.rounds
-	if p.strategy == StrategyPairs && !r.exact() && p.plan == nil && p.oldRows == 0 {
+	if p.strategy == StrategyPairs && !r.exact() && p.plan == nil && p.oldRows == 0 && p.room.groupsFit() {
 		p.findDuplicates() // far cheaper than to meet them among all pairs
 	}
 	switch {
@@ -174,12 +178,15 @@ func (p *planner) afterSearch(s step, result phase2.Result, reports []report) {
 	p.noteStopAndSave(reports)
 	p.auto.endStep(s, reports)
 	p.rounds.afterStep(result, reports)
+	if err := shortage(reports); err != nil && !p.rounds.final && !p.rounds.exact() {
+		p.afterNoRoom(err)
+	}
 }
 
-// afterNoRoom handles a node that cannot hold the table.
+// afterNoRoom handles a node that cannot hold the table, or the row groups.
 func (p *planner) afterNoRoom(err error) {
 	if p.auto.settled {
-		p.rounds.fail(fmt.Errorf("%w: %w", ErrNoRoom, err))
+		p.rounds.fail(err)
 	}
 	p.takePairs()
 }

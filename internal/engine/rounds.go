@@ -14,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"hitucc/internal/base/memory"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/core/keyset"
 	"hitucc/phase2"
@@ -21,9 +22,10 @@ import (
 
 // rounds is the sets and the keys that a search has found so far, on rank 0.
 type rounds struct {
-	ctx     context.Context
-	output  Output
-	threads int // that order the keys
+	ctx      context.Context
+	output   Output
+	threads  int   // that order the keys
+	keyBytes int64 // for a round's store
 
 	sets *diffset.List
 	// exactUpTo says that every hitting set of sets with up to so many columns is a key.
@@ -56,6 +58,7 @@ type round struct {
 func newRounds(ctx context.Context, output Output, tuning Tuning) *rounds {
 	columns := len(output.Shape.Twins)
 	r := &rounds{ctx: ctx, output: output, threads: tuning.ThreadsAlone(), sets: diffset.New(columns), bound: min(columns, output.MaxSize)}
+	r.keyBytes = KeyBytes(memory.Bound(tuning.RootMemory))
 	if r.size = r.bound; output.Limit > 0 {
 		r.size = min(1, r.bound)
 	}
@@ -80,7 +83,7 @@ func (r *rounds) begin() {
 		closed: true, tally: keyset.NewTally(r.output.Shape),
 	}
 	if r.output.Keep == KeepAll && (r.output.Stream == nil || !r.exact()) {
-		r.current.store = keyset.NewStore(r.output.Shape, keyset.StoreOptions{Limit: r.output.Limit, Threads: r.threads})
+		r.current.store = keyset.NewStore(r.output.Shape, keyset.StoreOptions{Limit: r.output.Limit, Threads: r.threads, Memory: r.keyBytes})
 	}
 }
 

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"sync/atomic"
 
@@ -38,6 +39,7 @@ const (
 // report is what each rank tells rank 0 after a step.
 type report struct {
 	Stop, Save bool
+	Exceeded   int64 // the bound on memory that the rank has passed, or 0
 	Checks     int64
 	Tally      []byte
 }
@@ -51,6 +53,7 @@ type search struct {
 	planner   *planner
 	checkers  []Checker // one for each worker, once a step has needed them
 	saveAsked atomic.Bool
+	exceeded  atomic.Int64 // as in report
 }
 
 func (s *search) nextStep() (next step) {
@@ -67,11 +70,11 @@ func (s *search) pause() bool {
 		s.saveAsked.Store(s.tuning.CheckpointDir != "")
 	default:
 	}
-	return s.saveAsked.Load() || s.ctx.Err() != nil || s.planner != nil && s.planner.wantsPause()
+	return s.saveAsked.Load() || s.exceeded.Load() > 0 || s.ctx.Err() != nil || s.planner != nil && s.planner.wantsPause()
 }
 
 func (s *search) gather(own report) []report {
-	own.Stop, own.Save = s.ctx.Err() != nil, s.saveAsked.Swap(false)
+	own.Stop, own.Save, own.Exceeded = s.ctx.Err() != nil, s.saveAsked.Swap(false), s.exceeded.Swap(0)
 	return collective.GatherValues(s.comm, own)
 }
 
@@ -112,7 +115,7 @@ func (s *search) searchKeys(next step) {
 	if next.Checked && s.checkers == nil {
 		if err := s.shareTable(); err != nil {
 			if p != nil {
-				p.afterNoRoom(err)
+				p.afterNoRoom(fmt.Errorf("%w: %w", ErrNoRoom, err))
 			}
 			return
 		}
@@ -147,7 +150,9 @@ func (s *search) searchKeys(next step) {
 	}
 
 	checksBefore := s.checks()
+	stopWatch := s.watchChecks(next)
 	result := s.team.Run(round)
+	stopWatch()
 	for _, tally := range tallies[1:] {
 		tallies[0].Merge(tally)
 	}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -31,6 +32,7 @@ type loader struct {
 	from   Files
 	layout layout
 	meter  meter
+	budget budget
 	format string // of the files so far
 	parts  []*encode.Table
 	rows   int
@@ -41,18 +43,20 @@ type loader struct {
 	read func(ctx context.Context, c *content, about *File) error
 }
 
-// Load reads the files in order.
+// Load reads the files in order. If the table does not fit Reading.Memory, the error matches fault.ErrMemory.
 func (f Files) Load(ctx context.Context, o Reading) (*Loaded, error) {
 	l, paths := &loader{Reading: o, from: f, layout: layout{choose: o.Select}}, f.Paths
 	if err := l.statFiles(paths); err != nil {
 		return nil, err
 	}
+	reading, stop := l.watchMemory(ctx)
+	defer stop()
 	for _, path := range paths {
-		err := l.readFile(ctx, path)
+		err := l.readFile(reading, path)
 		if ctx.Err() != nil {
 			return nil, stopped(ctx, path)
 		}
-		if err != nil {
+		if err = cmp.Or(context.Cause(reading), err); err != nil {
 			return nil, err
 		}
 	}
@@ -61,6 +65,9 @@ func (f Files) Load(ctx context.Context, o Reading) (*Loaded, error) {
 			return nil, err
 		}
 		l.Rules = prepared.Rules{Format: l.format, Text: o.Rules(l.format)}
+		if err := l.budget.admit(l.Exact.ApplyBytes(l.Rules.Text, o.Threads)); err != nil {
+			return nil, err
+		}
 		l.Table = l.Exact.Apply(l.Rules.Text, o.Threads)
 		l.noteNearValues(l.Table)
 	}
@@ -173,7 +180,10 @@ func (l *loader) join(paths []string) error {
 	if len(l.parts) == 0 {
 		return allEmpty(paths)
 	}
-	l.Exact = encode.Concat(l.parts...)
+	if err := l.budget.admit(encode.ConcatBytes(l.Threads, l.parts...)); err != nil {
+		return err
+	}
+	l.Exact, l.parts = encode.Concat(l.parts...), nil
 	return nil
 }
 

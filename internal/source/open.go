@@ -12,6 +12,7 @@ import (
 
 	"hitucc/internal/base/cputime"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/memory"
 	"hitucc/internal/base/names"
 )
 
@@ -30,9 +31,13 @@ type meter struct {
 	done   atomic.Int64
 	total  int64
 	report func(done, total int64)
+	watch  *memory.Watch // may be nil
 }
 
 func (m *meter) tell() {
+	if m.watch != nil {
+		m.watch.Poll()
+	}
 	if m.report != nil {
 		done := m.done.Load()
 		if m.total > 0 {

@@ -24,7 +24,7 @@ func (o *Options) delimited() delimited.Options {
 
 func (l *loader) readDelimited(ctx context.Context, c *content, about *File) error {
 	name, o := c.file.name, l.delimited()
-	o.Threads, o.Progress = l.Threads, l.meter.tell
+	o.Threads, o.Progress, o.Coded = l.Threads, l.meter.tell, &l.budget.coded
 	o.Header = func(raw []string) ([]string, []bool, error) { return l.layout.header(name, raw) }
 	table, info, err := delimited.Read(ctx, c.text(), name, o)
 	if err != nil {
@@ -98,6 +98,7 @@ func (l *loader) readPrepared(_ context.Context, c *content, about *File) error 
 	if err != nil {
 		return err
 	}
+	f.Memory = l.budget.bound
 	version, err := f.AsOf(l.AsOf)
 	if err != nil {
 		return err

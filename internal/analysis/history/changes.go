@@ -6,6 +6,7 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/analysis/history/keydiff"
 	"hitucc/internal/core/keyset"
+	"hitucc/internal/engine"
 	"hitucc/internal/source"
 	"hitucc/internal/source/prepared"
 )
@@ -34,7 +35,7 @@ func (u *Update) Compare(ctx context.Context, limit int) (c *Changes, err error)
 		}
 	}
 	c.explainer = keydiff.NewExplainer(after)
-	c.Diff, err = keydiff.Compare(ctx, before, after, keyset.StoreOptions{Limit: limit, Threads: u.Threads})
+	c.Diff, err = keydiff.Compare(ctx, before, after, keyset.StoreOptions{Limit: limit, Threads: u.Threads, Memory: engine.KeyBytes(u.Memory) / 2}) // for each of two stores
 	return c, err
 }
 

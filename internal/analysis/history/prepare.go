@@ -21,6 +21,11 @@ func (r Ranks) Sets(ctx context.Context, t *source.Loaded, nulls encode.NullRule
 	return r.findSets(ctx, problem{t.Table, nulls, t.Known(nulls)})
 }
 
+// AdmitCreate refuses a table that Create has no room for.
+func (r Ranks) AdmitCreate(t *source.Loaded) error {
+	return r.Memory.Admit("writing the prepared table", prepared.CreateBytes(t.Exact, r.Threads))
+}
+
 // Create writes version 1 of a table that was read whole and hashed. Without
 // sets, the search for them is left to the first update.
 func Create(w io.Writer, t *source.Loaded, nulls encode.NullRule, label prepared.Label, sets *diffset.List, threads int) error {

@@ -17,6 +17,7 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/memory"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/engine"
 	"hitucc/internal/source"
@@ -30,6 +31,8 @@ type Ranks struct {
 	Find func(context.Context, source.Source, keys.Request) (*keys.Outcome, error)
 	// Threads are rank 0's workers while the others wait.
 	Threads int
+	// Memory is rank 0's bound.
+	Memory memory.Bound
 }
 
 // problem is a table whose difference sets are wanted.

@@ -40,6 +40,7 @@ func (u *Update) Open() (rules prepared.Rules, err error) {
 	if u.file, err = prepared.Open(u.disk, u.Path); err != nil {
 		return rules, err
 	}
+	u.file.Memory = u.Memory
 	return u.file.Rules, u.file.Check()
 }
 
@@ -74,7 +75,7 @@ func (u *Update) read(ctx context.Context, rows source.Source, o source.Options,
 	if rows == nil {
 		return nil, nil
 	}
-	loaded, err := rows.Load(ctx, source.Reading{Options: o, Threads: u.Threads})
+	loaded, err := rows.Load(ctx, source.Reading{Options: o, Threads: u.Threads, Memory: int64(u.Memory)})
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/memory"
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/option"
 	"hitucc/internal/core/check"
@@ -56,6 +57,9 @@ func Load(ctx context.Context, j Job) (*Subject, error) {
 	}
 	// The reader's buffers are garbage now, and cheaper to use again than fresh pages are.
 	runtime.GC()
+	if err := s.admitFold(memory.Bound(j.Tuning.RootMemory), threads); err != nil {
+		return nil, err
+	}
 	s.Folded = s.Table.Fold(s.Choice, threads)
 	if s.Tolerance, err = toleratedRows(r.Tolerance, s.Folded.Rows); err == nil && j.Hooks.Loaded != nil {
 		err = j.Hooks.Loaded(s)

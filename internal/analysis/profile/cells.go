@@ -32,6 +32,9 @@ type cells struct {
 	slots []cell
 }
 
+// slotsFor returns the size of a table for so many cells.
+func slotsFor(cells int) int { return 1 << bits.Len(uint(2*cells+2*blockRows)) }
+
 // count returns the number of distinct rows in some columns, given a guess at it.
 func (t *cells) count(columns []*codes.Vector, guess int) int {
 	distinct, _ := t.vote(columns, nil, guess, 0)
@@ -53,7 +56,7 @@ func (t *cells) broken(from []*codes.Vector, to *codes.Vector, guess, limit int)
 func (t *cells) vote(from []*codes.Vector, to *codes.Vector, guess, limit int) (distinct, conflicts int) {
 	rows := from[0].Len()
 	from = withinOneWord(from)
-	size := 1 << bits.Len(uint(2*guess+2*blockRows))
+	size := slotsFor(guess)
 	t.slots = slices.Grow(t.slots[:0], size)[:size]
 	clear(t.slots)
 

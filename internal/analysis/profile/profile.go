@@ -16,6 +16,7 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/analysis/profile/sketch"
+	"hitucc/internal/base/memory"
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/parallel"
 	"hitucc/internal/core/codes"
@@ -35,6 +36,7 @@ type Options struct {
 	TableName string
 
 	Threads  int
+	Memory   memory.Bound          // lowers Threads to those that fit it
 	Progress func(done, total int) // in combinations; may be nil
 }
 
@@ -44,6 +46,7 @@ func Assist(c *collective.Comm, threads int) { sketch.Serve(c, threads) }
 // Of profiles the rows and columns that a search for keys had in use, for a
 // release. It runs on rank 0. If ctx ends, the report is true but marked incomplete.
 func Of(ctx context.Context, c *collective.Comm, found *keys.Outcome, version string, o Options) (r *Report, err error) {
+	o.Threads = fittingThreads(found.Subject, c.Size(), o.Threads, o.Memory)
 	table := *found.Table
 	if found.Folded.Kept != nil {
 		table = *table.Take(found.Folded.Kept, o.Threads)

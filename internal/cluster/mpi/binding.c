@@ -5,7 +5,6 @@
 
 #include <signal.h>
 #include <string.h>
-#include <unistd.h>
 
 #define TRY(call) \
 	do { \
@@ -67,8 +66,6 @@ int library_has_setting(const char *name) {
 }
 
 int error_text(int code, char *text, int *length) { return MPI_Error_string(code, text, length); }
-
-int64_t physical_memory(void) { return (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
 
 frame *frame_new(int peer, int length) {
 	frame *f = malloc(sizeof(frame) + length);

@@ -29,7 +29,6 @@ int job_sum(int64_t *values, int count, int node_only);
 int library_version(char *text, int *length);
 int library_has_setting(const char *name); // 0 or 1
 int error_text(int code, char *text, int *length);
-int64_t physical_memory(void);
 
 frame *frame_new(int peer, int length);
 int frame_send(frame *f);

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"hitucc/collective"
+	"hitucc/internal/cluster/allowance"
 )
 
 // stagedWords is the most that one Get or Put of MPI moves.
@@ -74,7 +75,7 @@ func (t *transport) OpenSegment(bytes int) (collective.Segment, error) {
 				Release: func() { must("freeing shared memory", C.segment_close(&handle)) },
 			}, nil
 		}
-		if int64(bytes)*int64(ranks) > int64(C.physical_memory())/2 {
+		if node := int64(allowance.Read()); node > 0 && int64(bytes)*int64(ranks) > node/2 {
 			return collective.Segment{}, fmt.Errorf("MPI gave no %d MB of shared memory, and a copy for each of the node's %d ranks would not fit: "+
 				"make /dev/shm larger, or run one rank a node", bytes>>20, ranks)
 		}

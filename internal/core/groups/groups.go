@@ -17,6 +17,9 @@ type Groups struct {
 	Ends []uint32 // where each group ends in Rows
 }
 
+// BytesARow is about the most memory that Of takes for each row.
+const BytesARow = 16
+
 // All returns the groups of no column: one, with every row.
 func All(rows int) *Groups {
 	if rows < 2 {

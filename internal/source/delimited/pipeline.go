@@ -43,6 +43,14 @@ type columnGroup struct {
 	columns []*column
 }
 
+// width returns the bytes of one row's codes.
+func (g *columnGroup) width() (bytes int) {
+	for _, c := range g.columns {
+		bytes += c.width
+	}
+	return bytes
+}
+
 // workerChunk is one of the chunks that a worker reuses.
 type workerChunk struct {
 	chunk
@@ -180,6 +188,9 @@ func (p *pipeline) code(worker int, scratch *batch) (found bool) {
 			continue
 		}
 		addChunk(group.columns, &t.chunk, p.scanner.quote, scratch)
+		if coded := p.sequencer.options.Coded; coded != nil {
+			coded.Add(int64(len(t.rows) * group.width()))
+		}
 		final := t.final
 		group.unlock()
 		if t.pending.Add(-1) == 0 && final {

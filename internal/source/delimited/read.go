@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync/atomic"
 
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
@@ -28,6 +29,8 @@ type Options struct {
 	Header func(raw []string) (names []string, code []bool, err error)
 	// Progress is called after each chunk, on one goroutine at a time. It may be nil.
 	Progress func()
+	// Coded, unless nil, grows by the bytes of the codes as they are made.
+	Coded *atomic.Int64
 }
 
 // Info is what reading found out beside the table.

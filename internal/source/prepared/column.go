@@ -54,6 +54,9 @@ func (f *File) storedColumns(versions []Version, sel Selection) ([]encode.Column
 			return nil, err
 		}
 	}
+	if err := f.admit(valueBytes(columns, segments, sel.values)); err != nil {
+		return nil, err
+	}
 	workers := make([]scratch, max(1, sel.Threads))
 	return columns, parallel.Try(sel.Threads, len(columns), func(worker, i int) (err error) {
 		c, packed := &columns[i], make(packedValues, len(segments))
@@ -85,6 +88,9 @@ func (f *File) decodeCodes(columns []encode.Column, segments []segment, whole to
 		if twin == i {
 			decoded = append(decoded, &columns[i])
 		}
+	}
+	if err := f.admit(codeBytes(decoded, whole)); err != nil {
+		return err
 	}
 	parallel.For(threads, len(decoded), func(_, i int) {
 		decoded[i].Codes = codes.New(whole.stored, whole.distinct(decoded[i].Position))

@@ -12,7 +12,7 @@ import (
 // failing is a disk that takes so many bytes or other calls and then fails. If
 // killed it does nothing from then on, as for a process that has died.
 type failing struct {
-	*memory
+	*memoryDisk
 	budget int
 	killed bool
 	// synced is what a power cut would leave if only the header's page, of all
@@ -21,7 +21,7 @@ type failing struct {
 }
 
 func (d *failing) WriteAt(p []byte, offset int64) (int, error) {
-	n, _ := d.memory.WriteAt(p[:max(0, min(len(p), d.budget))], min(offset, int64(len(d.data))))
+	n, _ := d.memoryDisk.WriteAt(p[:max(0, min(len(p), d.budget))], min(offset, int64(len(d.data))))
 	copy(d.synced[:headerSize], d.data)
 	if d.budget -= len(p); d.budget < 0 {
 		return n, syscall.ENOSPC
@@ -33,7 +33,7 @@ func (d *failing) Truncate(size int64) error {
 	if d.killed && d.budget < 0 {
 		return syscall.EIO
 	}
-	return d.memory.Truncate(size)
+	return d.memoryDisk.Truncate(size)
 }
 
 func (d *failing) Sync() error {
@@ -47,22 +47,22 @@ func (d *failing) Sync() error {
 func TestFailureAtEveryByteLeavesEarlierVersionsWhole(t *testing.T) {
 	start := create(fromText("a,b", "1,x", "2,y"), plain, nil).data
 	change := Change{Delete: fromText("a,b", "1,x"), Append: fromText("a,b", "3,y", "4,")}
-	done := &memory{bytes.Clone(start)}
+	done := &memoryDisk{bytes.Clone(start)}
 	must(0, commit(done, done, change, Label{}))
 	states := []string{dump(must(load(done, "1", Selection{}))), dump(must(load(done, "2", Selection{})))}
 	for _, killed := range []bool{false, true} {
 		for budget, err := 0, error(syscall.ENOSPC); err != nil; budget++ {
-			disk := &failing{&memory{bytes.Clone(start)}, budget, killed, bytes.Clone(start)}
+			disk := &failing{&memoryDisk{bytes.Clone(start)}, budget, killed, bytes.Clone(start)}
 			if err = commit(disk, disk, change, Label{}); err != nil && !errors.Is(err, syscall.ENOSPC) {
 				t.Fatalf("after %d bytes: %v", budget, err)
 			}
-			for _, left := range []*memory{disk.memory, {disk.synced}} {
+			for _, left := range []*memoryDisk{disk.memoryDisk, {disk.synced}} {
 				f := must(Open(left, "t.hitucc"))
 				versions := len(f.Versions)
 				if f.Check() != nil || dump(must(load(left, "", Selection{}))) != states[versions-1] || err == nil && versions != 2 {
 					t.Fatalf("after %d bytes: %d versions, check %v, commit %v", budget, versions, f.Check(), err)
 				}
-				if versions == 1 && !killed && len(left.data) != len(start) && left == disk.memory && budget < len(done.data)-len(start) {
+				if versions == 1 && !killed && len(left.data) != len(start) && left == disk.memoryDisk && budget < len(done.data)-len(start) {
 					t.Errorf("after %d bytes: a failed write was left on a full disk", budget)
 				}
 				if versions == 1 && (commit(left, left, change, Label{}) != nil || !bytes.Equal(left.data, done.data)) {

@@ -43,7 +43,7 @@ func kept() []byte { return must(os.ReadFile("testdata/format1.hitucc")) }
 
 func TestFormat1StillOpensAndGrows(t *testing.T) {
 	want := string(must(os.ReadFile("testdata/format1.txt")))
-	file := &memory{kept()}
+	file := &memoryDisk{kept()}
 	if got, err := describe(file.data); got != want {
 		t.Fatalf("got %v and\n%s\nwant\n%s", err, got, want)
 	}
@@ -161,7 +161,7 @@ func FuzzRecord(f *testing.F) {
 func FuzzDeletions(f *testing.F) {
 	f.Add(uint8(2), []byte{0, 1})
 	f.Fuzz(func(t *testing.T, deleted uint8, gaps []byte) {
-		disk := &memory{kept()}
+		disk := &memoryDisk{kept()}
 		file := must(Open(disk, ""))
 		d := must(file.Draft(Change{}, 1))
 		d.version.Deleted, d.version.deletions = int(deleted), newBlock(gaps)

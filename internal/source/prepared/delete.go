@@ -25,6 +25,9 @@ func (d *Draft) delete(f *File, t *encode.Table, threads int) error {
 	if err != nil {
 		return f.explain(err)
 	}
+	if err := f.admit(deleteBytes(stored, t, f.Rules.Text, threads)); err != nil {
+		return err
+	}
 	err = d.match(f, stored, live, mapColumns(t, func(i int) encode.Column { return spellLike(&stored.Columns[i], &t.Columns[i]) }), threads)
 	if err != nil && f.format < formatWithKinds && spellingsOf(t.Columns) != nil {
 		// Without kinds, one version may hold a string in quotes and another without.

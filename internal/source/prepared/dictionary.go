@@ -59,7 +59,11 @@ func (packed packedValues) decode() (encode.Values, error) {
 const unreadable = "<unreadable value>"
 
 func (packed packedValues) deferred(count int) encode.Values {
-	return encode.Deferred(count, func() *encode.Values {
+	var text int64
+	for _, p := range packed {
+		text += int64(p.values.size)
+	}
+	return encode.Deferred(count, text, func() *encode.Values {
 		values, err := packed.decode()
 		for err != nil && values.Len() < count {
 			values.Append([]byte(unreadable))

@@ -61,6 +61,9 @@ func (d *Draft) append(f *File, t *encode.Table, threads int) error {
 	if err != nil {
 		return f.explain(err)
 	}
+	if err := f.admit(appendBytes(t, threads)); err != nil {
+		return err
+	}
 	parallel.For(threads, len(columns), func(_, i int) {
 		columns[i] = recode(&columns[i], new(spellLike(&columns[i], &t.Columns[i])))
 		columns[i].QuoteIfMixed()

@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/memory"
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/option"
 )
@@ -19,6 +20,8 @@ type File struct {
 	// Versions are those that could be read, oldest first: at least one, and
 	// all unless Whole returns an error.
 	Versions []Version
+	// Memory makes Tables and Draft refuse what would not fit it.
+	Memory memory.Bound
 
 	name    string
 	format  uint32
@@ -136,6 +139,8 @@ func (f *File) explain(err error) error {
 	switch {
 	case err == nil:
 		return nil
+	case errors.Is(err, fault.ErrMemory):
+		return err
 	case damaged:
 		return fault.Inputf("%s is damaged: %w; restore it from a copy, or prepare the table again", f.name, err)
 	case errors.Is(err, errNewer):

@@ -22,7 +22,7 @@ func fromJSON(values ...string) *encode.Table {
 }
 
 // shown returns the latest version's first column, as people see it.
-func shown(file *memory) string {
+func shown(file *memoryDisk) string {
 	t := must(load(file, "", Selection{}))
 	var values []string
 	for row := range t.Rows {
@@ -99,7 +99,7 @@ func TestAValueHasItsOwnKind(t *testing.T) {
 func keptWithKinds() []byte { return must(os.ReadFile("testdata/format2.hitucc")) }
 
 func TestFormat2StillOpensAndGrows(t *testing.T) {
-	file := &memory{keptWithKinds()}
+	file := &memoryDisk{keptWithKinds()}
 	if got, err := describe(file.data); got != string(must(os.ReadFile("testdata/format2.txt"))) {
 		t.Fatalf("got %v and\n%s", err, got)
 	}

@@ -18,20 +18,20 @@ import (
 	"hitucc/internal/testing/brute"
 )
 
-// memory is a Disk and a source that lives in a slice.
-type memory struct{ data []byte }
+// memoryDisk is a Disk and a source that lives in a slice.
+type memoryDisk struct{ data []byte }
 
-func (m *memory) ReadAt(p []byte, offset int64) (int, error) {
+func (m *memoryDisk) ReadAt(p []byte, offset int64) (int, error) {
 	return bytes.NewReader(m.data).ReadAt(p, offset)
 }
 
-func (m *memory) WriteAt(p []byte, offset int64) (int, error) {
+func (m *memoryDisk) WriteAt(p []byte, offset int64) (int, error) {
 	m.data = append(m.data, make([]byte, max(0, int(offset)+len(p)-len(m.data)))...)
 	return copy(m.data[offset:], p), nil
 }
 
-func (m *memory) Truncate(size int64) error { m.data = m.data[:size]; return nil }
-func (m *memory) Sync() error               { return nil }
+func (m *memoryDisk) Truncate(size int64) error { m.data = m.data[:size]; return nil }
+func (m *memoryDisk) Sync() error               { return nil }
 
 var (
 	plain = Rules{Format: "delimited", Text: encode.Rules{Nulls: []string{""}}, Nulls: encode.NullsEqual}
@@ -67,10 +67,10 @@ func setsOf(t *encode.Table) *diffset.List {
 	return brute.DifferenceSets(columns)
 }
 
-func create(t *encode.Table, rules Rules, sets *diffset.List) *memory {
+func create(t *encode.Table, rules Rules, sets *diffset.List) *memoryDisk {
 	var file bytes.Buffer
 	must(0, Create(&file, t, rules, Label{Recorded: noon}, sets, 2))
-	return &memory{file.Bytes()}
+	return &memoryDisk{file.Bytes()}
 }
 
 func commit(disk Disk, source io.ReaderAt, change Change, label Label) error {
@@ -154,7 +154,7 @@ func TestTallTableAcrossSegmentsAndWidths(t *testing.T) {
 	want := code(header, rows).Apply(plain.Text, 1)
 	whole, grown := create(code(header, rows), plain, nil), create(code(header, rows[:200]), plain, nil)
 	must(0, commit(grown, grown, Change{Append: code(header, rows[200:])}, Label{}))
-	for _, file := range []*memory{whole, grown} {
+	for _, file := range []*memoryDisk{whole, grown} {
 		got := must(load(file, "", Selection{Threads: 2}))
 		if sameColumns(t, got.Columns, want.Columns); !slices.Equal(got.Names, header) {
 			t.Errorf("names are %q", got.Names)

@@ -39,12 +39,18 @@ func (f *File) tables(versions []Version, sel Selection) (Tables, error) {
 	t := stored
 	if t.Rows > versions[len(versions)-1].Rows {
 		live, err := f.liveRows(versions)
+		if err == nil {
+			err = f.admit(stored.TakeBytes(len(live)))
+		}
 		if err != nil {
 			return Tables{}, err
 		}
 		t = stored.Take(live, sel.Threads)
 	}
 	if !usual {
+		if err := f.admit(t.ApplyBytes(sel.Text, sel.Threads)); err != nil {
+			return Tables{}, err
+		}
 		return Tables{t, t.Apply(sel.Text, sel.Threads)}, nil
 	}
 	exact := *t

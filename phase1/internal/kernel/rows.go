@@ -47,6 +47,17 @@ type Rows struct {
 	signatures []signature // for each tile, for each column
 }
 
+// BytesARow returns about what Rows of these columns take for each row.
+func BytesARow(columns []codes.Vector) int {
+	bytes := 2*vectorLanes*((len(columns)+vectorLanes-1)/vectorLanes) + 8*((len(columns)+3)/4) + len(columns)*SignatureBits/8/TileRows
+	for c := range columns {
+		if columns[c].Distinct > laneValues {
+			bytes += 2
+		}
+	}
+	return bytes
+}
+
 // NewRows lays out vectors whose rows have the given numbers in the table.
 // Rows that will meet must have the same tileRows, at most TileRows, and come
 // from vectors of the same table.

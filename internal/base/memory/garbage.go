@@ -1,0 +1,67 @@
+package memory
+
+// Go's soft limit counts what the runtime has mapped, so set to the bound it would
+// be met early by a table whose pages are mostly reserved, and from then on the
+// collector would never rest. So the limit is set anew after each collection: to what
+// is mapped, plus the room that is really left, and never so low that there is no
+// room for garbage at all.
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync/atomic"
+)
+
+const (
+	garbageShare = 16 // of the bound, or of what is in use if that is more
+	leastGarbage = 4 << 20
+)
+
+var garbageBound atomic.Int64
+
+// LimitGarbage has the collector run before garbage takes the process past the
+// bound, unless the user has set GOMEMLIMIT. A later call replaces the bound. It is
+// for a program's main function, since the limit is the whole process's.
+func (b Bound) LimitGarbage() {
+	if b > 0 && os.Getenv("GOMEMLIMIT") == "" && garbageBound.Swap(int64(b)) == 0 {
+		afterEachCollection(func() { debug.SetMemoryLimit(readHeap().limit(garbageBound.Load(), inUse())) })
+	}
+}
+
+func afterEachCollection(do func()) {
+	// The object has a pointer, or it might share its allocation with a live one.
+	runtime.AddCleanup(new(*byte), func(do func()) {
+		afterEachCollection(do)
+		do()
+	}, do)
+}
+
+// heap is the runtime's account of its memory, in bytes.
+type heap struct {
+	mapped int64 // what its limit counts
+	live   int64 // the part of that which no collection can free
+}
+
+func readHeap() heap {
+	samples := []metrics.Sample{
+		{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"},
+		{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/live:bytes"},
+	}
+	metrics.Read(samples)
+	value := func(i int) int64 { return int64(samples[i].Value.Uint64()) }
+	total, released, free, objects, marked := value(0), value(1), value(2), value(3), value(4)
+	return heap{mapped: total - released, live: total - released - free - objects + marked}
+}
+
+// limit returns the soft limit for a process with so many bytes resident.
+func (h heap) limit(bound, resident int64) int64 {
+	least := h.live + max(leastGarbage, max(bound, resident)/garbageShare)
+	if resident == 0 {
+		resident = h.mapped
+	}
+	// Reserved pages are room only while they stay reserved, which those of garbage do not.
+	reserved := min(h.mapped-resident, max(0, h.live-resident))
+	return max(least, bound-bound/garbageShare+reserved)
+}
