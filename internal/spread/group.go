@@ -25,9 +25,12 @@ type Group struct {
 // NoRow is above all rows.
 const NoRow = math.MaxInt
 
-func (g *Group) merge(other Group) {
-	g.Rows += other.Rows
-	g.First, g.Second = min(g.First, other.First), min(g.Second, other.Second, max(g.First, other.First))
+// count is a Group without its key, and so without a pointer that the collector must follow.
+type count struct{ rows, first, second int }
+
+func (c *count) merge(other count) {
+	c.rows += other.rows
+	c.first, c.second = min(c.first, other.first), min(c.second, other.second, max(c.first, other.first))
 }
 
 // AppendKey appends bytes that are equal just for rows that agree in the columns, nulls equal.
@@ -64,9 +67,10 @@ type Grouping struct {
 
 // Groups are the groups of a table's rows, each on one rank.
 type Groups struct {
-	Bytes int64 // bounds the memory for their keys on all ranks together
-	table *Table
-	keyed *Keyed
+	Bytes  int64 // bounds the memory for their keys on all ranks together
+	table  *Table
+	keyed  *Keyed
+	merged [][]count // scratch space, by worker
 }
 
 // Group groups the rows that count, and keeps at most so much of them in memory.
@@ -76,7 +80,7 @@ func (t *Table) Group(by Grouping, memory int64) (*Groups, error) {
 	if err != nil {
 		return nil, err
 	}
-	g, readers := &Groups{Bytes: bytes, table: t, keyed: t.NewKeyed(bytes, memory)}, t.Readers()
+	g, readers := &Groups{Bytes: bytes, table: t, keyed: t.NewKeyed(bytes, memory), merged: make([][]count, t.Threads)}, t.Readers()
 	if err := g.keyed.Fill(t.Blocks(), func(worker, i int) error {
 		block, err := readers[worker].Block(i, by.Positions)
 		if err == nil {
@@ -104,8 +108,8 @@ func (t *Table) keyBytes(positions []int) (int64, error) {
 		}
 		for _, c := range block.Columns {
 			bytes := 0
-			for code, count := range c.Codes.Counts() {
-				bytes += int(count) * (len(c.Values.At(code)) + 1)
+			for code, rows := range c.Codes.Counts() {
+				bytes += int(rows) * (len(c.Values.At(code)) + 1)
 			}
 			text.Add(int64(bytes))
 		}
@@ -132,16 +136,15 @@ func (b *Block) eachGroup(notNull []int, yield func(Group)) {
 	}
 	var key []byte
 	yieldRows := func(rows []uint32) {
-		g := Group{First: NoRow, Second: NoRow}
+		c := count{0, NoRow, NoRow}
 		for _, row := range rows {
 			if b.Kept == nil || b.Kept.Test(uint(row)) {
-				g.merge(Group{Rows: 1, First: b.First + int(row), Second: NoRow})
+				c.merge(count{1, b.First + int(row), NoRow})
 			}
 		}
-		if g.Rows > 0 && b.Counts(g.First-b.First, notNull) {
+		if c.rows > 0 && b.Counts(c.first-b.First, notNull) {
 			key = AppendKey(key[:0], b.Columns, int(rows[0]))
-			g.Key = key
-			yield(g)
+			yield(Group{key, c.rows, c.first, c.second})
 		}
 	}
 	several, grouped := groups.Of(b.Rows, vectors...), make([]bool, b.Rows)
@@ -163,9 +166,9 @@ func (g *Groups) Bins() int { return len(g.keyed.Own) }
 
 // Each yields the groups of one of this rank's bins, in no order. A key is valid during the call.
 func (g *Groups) Each(worker, bin int, yield func(Group)) error {
-	var merged []Group
+	merged := g.merged[worker][:0]
 	err := g.keyed.Each(worker, g.keyed.Own[bin], func(code int, _ []byte, n []int) {
-		group := Group{Rows: n[0], First: n[1], Second: cmp.Or(n[2], NoRow)} // no second row is row 0
+		group := count{n[0], n[1], cmp.Or(n[2], NoRow)} // no second row is row 0
 		if code == len(merged) {
 			merged = append(merged, group)
 		} else {
@@ -173,8 +176,9 @@ func (g *Groups) Each(worker, bin int, yield func(Group)) error {
 		}
 	})
 	for code := 0; err == nil && code < len(merged); code++ {
-		merged[code].Key = g.keyed.Key(worker, code)
-		yield(merged[code])
+		c := merged[code]
+		yield(Group{g.keyed.Key(worker, code), c.rows, c.first, c.second})
 	}
+	g.merged[worker] = merged
 	return err
 }

@@ -49,12 +49,9 @@ func (f *finder) each(worker, i int, yield func(row, group int, right []byte)) e
 	return nil
 }
 
-// largestVariants returns those of each of the finder's groups, keyed by their right
-// side. It leaves out the rows that agree with none. It is collective.
-func (all *tallies) largestVariants(f *finder, largest ranking[tally]) (map[int][]tally, error) {
-	if all.left == nil {
-		return nil, nil
-	}
+// largestVariants returns so many of each of the finder's groups, leaving out lone rows. It is collective.
+func (all *tallies) largestVariants(f *finder, n int) (map[part]bool, error) {
+	largest := largestTallies(n)
 	variants, err := collect(all.table, all.whole.Bins(), func(worker, bin int) (map[int][]tally, error) {
 		found := map[int][]tally{}
 		return found, all.whole.Each(worker, bin, func(g spread.Group) {
@@ -64,10 +61,13 @@ func (all *tallies) largestVariants(f *finder, largest ranking[tally]) (map[int]
 			}
 		})
 	}, func(a, b map[int][]tally) map[int][]tally { return mergeMaps(a, b, largest.merge) })
+	parts := map[part]bool{}
 	for group, list := range variants {
-		variants[group] = largest.best(list)
+		for _, variant := range largest.best(list) {
+			parts[part{group, string(variant.Key)}] = true
+		}
 	}
-	return variants, err
+	return parts, err
 }
 
 func mergeMaps[K comparable, V any](a, b map[K]V, merge func(a, b V) V) map[K]V {
@@ -91,15 +91,10 @@ const (
 	loneRows = "\xff" // that agree with none on the right; no key is half a length
 )
 
-// sampleParts counts the rows of the finder's groups, of their given variants and of
-// their lone rows, and lists the first. It is collective.
-func (c *spreadChecker) sampleParts(f *finder, variants map[int][]tally) (map[part]Sample, error) {
-	most, wanted := min(listed(c.shown), c.room()), map[part]bool{}
-	for group, list := range variants {
-		for _, variant := range list {
-			wanted[part{group, string(variant.Key)}] = true
-		}
-	}
+// sampleParts counts the rows of the finder's groups, of the wanted variants and of
+// the lone rows, and lists the first. Nil wants every variant. It is collective.
+func (c *spreadChecker) sampleParts(f *finder, wanted map[part]bool) (map[part]Sample, error) {
+	most := min(listed(c.shown), c.room())
 	return collect(c.table, c.table.Blocks(), func(worker, block int) (map[part]Sample, error) {
 		found := map[part]Sample{}
 		add := func(to part, row int) {
@@ -112,7 +107,7 @@ func (c *spreadChecker) sampleParts(f *finder, variants map[int][]tally) (map[pa
 		return found, f.each(worker, block, func(row, group int, right []byte) {
 			if add(part{group, allRows}, row); c.agreesWithNone(right) {
 				add(part{group, loneRows}, row)
-			} else if wanted[part{group, string(right)}] {
+			} else if len(right) > 0 && (wanted == nil || wanted[part{group, string(right)}]) {
 				add(part{group, string(right)}, row)
 			}
 		})
@@ -126,48 +121,56 @@ func (c *spreadChecker) sampleParts(f *finder, variants map[int][]tally) (map[pa
 }
 
 // list adds the given groups to a summary, and the forbidden nulls. It is collective.
-func (c *spreadChecker) list(s *Summary, all *tallies, groups []tally) error {
-	most, rows := listed(c.shown), 0.0
-	for _, g := range groups {
-		lists := 1 + min(g.Variants, most)*min(len(s.Dependents), 1)
-		rows += min(float64(g.Rows), float64(most)*float64(lists))
+func (c *spreadChecker) list(s *Summary, all *tallies, groups []tally) (err error) {
+	most, rows, mostVariants := listed(c.shown), 0.0, 0
+	for _, t := range groups {
+		var g Group
+		if len(s.Dependents) > 0 {
+			g.VariantCount = t.Variants
+		}
+		s.Groups, mostVariants = append(s.Groups, g), max(mostVariants, g.VariantCount)
+		rows += min(float64(t.Rows), float64(most)*float64(1+min(g.VariantCount, most)))
 	}
 	if rows > float64(c.room()) {
 		return ErrTooManyShown
 	}
+	var wanted map[part]bool
 	f := c.newFinder(&s.Outcome, groups)
-	variants, err := all.largestVariants(f, largestTallies(most))
-	if err != nil {
-		return err
-	}
-	parts, err := c.sampleParts(f, variants)
-	if err != nil {
-		return err
-	}
-	if s.Nulls = parts[part{noGroup, allRows}]; len(s.Nulls.First) < min(s.Nulls.Rows, most) {
-		return ErrTooManyShown
-	}
-	s.Remove, s.Offending = s.Remove+s.Nulls.Rows, s.Offending+s.Nulls.Rows
-	for i, t := range groups {
-		g := Group{Sample: parts[part{i, allRows}]}
-		if len(s.Dependents) > 0 {
-			g.VariantCount, g.Variants = t.Variants, firstOf(sortedVariants(parts, i, variants[i]), most)
+	if mostVariants > most {
+		if wanted, err = all.largestVariants(f, most); err != nil {
+			return err
 		}
-		s.Groups = append(s.Groups, g)
+	}
+	parts, err := c.sampleParts(f, wanted)
+	if err != nil {
+		return err
+	}
+	if s.addSamples(parts, most); len(s.Nulls.First) < min(s.Nulls.Rows, most) {
+		return ErrTooManyShown
 	}
 	return nil
 }
 
-// sortedVariants puts a group's lone rows among its other variants.
-func sortedVariants(parts map[part]Sample, group int, variants []tally) (samples []Sample) {
-	for _, variant := range variants {
-		samples = append(samples, parts[part{group, string(variant.Key)}])
+// addSamples fills in the groups, each with at most so many variants, and counts the forbidden nulls.
+func (s *Summary) addSamples(parts map[part]Sample, most int) {
+	for p, sample := range parts {
+		switch {
+		case p.Group == noGroup:
+			s.Nulls, s.Remove, s.Offending = sample, s.Remove+sample.Rows, s.Offending+sample.Rows
+		case p.Right == allRows:
+			s.Groups[p.Group].Sample = sample
+		case p.Right == loneRows:
+			for _, row := range sample.First {
+				s.Groups[p.Group].Variants = append(s.Groups[p.Group].Variants, Sample{1, []int{row}})
+			}
+		default:
+			s.Groups[p.Group].Variants = append(s.Groups[p.Group].Variants, sample)
+		}
 	}
-	for _, row := range parts[part{group, loneRows}].First {
-		samples = append(samples, Sample{1, []int{row}})
+	largest := ranking[Sample]{most, func(a, b Sample) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.First[0], b.First[0])) }}
+	for i := range s.Groups {
+		s.Groups[i].Variants = largest.best(s.Groups[i].Variants)
 	}
-	slices.SortFunc(samples, func(a, b Sample) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.First[0], b.First[0])) })
-	return samples
 }
 
 // renumber returns the rows that the samples list, ascending, and makes them list indices into those.
