@@ -39,7 +39,10 @@ type Coder struct {
 // NewCoder returns a Coder for texts that were opened with these options.
 func NewCoder(o Options) *Coder {
 	o.Progress = nil
-	return &Coder{options: o, kernels: fastestKernels()}
+	c := &Coder{options: o, kernels: fastestKernels()}
+	// A block's dictionaries stay near the core, so warming them costs more than it saves.
+	c.kernels.warm = func(*dictionary, []field, *[batchRows]uint32) {}
+	return c
 }
 
 // Code codes the wanted columns of a span. The block is valid until the next call.
