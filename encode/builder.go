@@ -37,6 +37,12 @@ func (b *ColumnBuilder) PadNull(rows int) {
 	}
 }
 
+// Reset forgets the rows and keeps the memory, so an earlier Column must no longer be used.
+func (b *ColumnBuilder) Reset() {
+	b.dictionary.Reset()
+	b.codes = b.codes[:0]
+}
+
 // Column returns the rows added so far.
 func (b *ColumnBuilder) Column() Column {
 	d := &b.dictionary

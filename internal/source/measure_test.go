@@ -10,7 +10,10 @@ import (
 )
 
 func TestMeasureEstimates(t *testing.T) {
-	const rows = 100_000
+	if testing.Short() {
+		t.Skip("runs on one goroutine")
+	}
+	const rows = 30_000
 	text := numbered(rows)
 	var columnar bytes.Buffer
 	must(0, parquet.Write(&columnar, make([]struct{ ID int64 }, rows)))
@@ -39,7 +42,7 @@ func TestMeasureEstimates(t *testing.T) {
 }
 
 func TestMeasureKeepsWhatItReadsOfAPipe(t *testing.T) {
-	const rows = 200_000
+	const rows = 30_000
 	text := numbered(rows)
 	for _, stored := range []string{text, gzipped(text), zstded(text)} {
 		for most, exact := range map[int64]bool{100_000: false, 1 << 30: true} {

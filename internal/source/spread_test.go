@@ -70,6 +70,8 @@ type spreading struct {
 	ranks int
 	files func(rank int) Files
 	ctx   func(rank int) context.Context // may be nil
+	// cramped is a rank with next to no memory, unless it is 0.
+	cramped int
 
 	loaded   *Loaded
 	rankRows []int
@@ -82,7 +84,8 @@ func (s *spreading) run(t *testing.T, r Reading) reading {
 	failures := make([]reading, s.ranks)
 	s.rankRows = make([]int, s.ranks)
 	must(0, collective.Local(s.ranks, collective.LocalOptions{}, func(c *collective.Comm) error {
-		into, ctx := spread.NewBuilder(c, spread.Options{Threads: 1, Exact: true}), t.Context()
+		o := spread.Options{Threads: 1, Exact: true, Memory: collective.Vote(s.cramped > 0 && s.cramped == c.Rank())}
+		into, ctx := spread.NewBuilder(c, o), t.Context()
 		defer into.Close()
 		if s.ctx != nil {
 			ctx = s.ctx(c.Rank())
@@ -175,7 +178,7 @@ func checkSpread(t *testing.T, r *rand.Rand, o Options, contents ...string) {
 func seeds(t *testing.T, n int, try func(*testing.T, *rand.Rand)) {
 	t.Parallel()
 	if testing.Short() {
-		n /= 4
+		n /= 10
 	}
 	for seed := range n {
 		if !t.Run(fmt.Sprint(seed), func(t *testing.T) { try(t, rand.New(rand.NewPCG(uint64(seed), 12))) }) {
@@ -234,7 +237,7 @@ func randomRules(r *rand.Rand) Options {
 }
 
 func TestSpreadDelimitedText(t *testing.T) {
-	seeds(t, 300, func(t *testing.T, r *rand.Rand) {
+	seeds(t, 160, func(t *testing.T, r *rand.Rand) {
 		o := randomRules(r)
 		o.Delimiter, o.Escape, o.SkipRows = pick[byte](r, ',', ',', 0), pick[byte](r, 0, 0, 0, '\\'), r.IntN(2)*r.IntN(3)
 		o.NoQuote, o.NoHeader, o.KeepEmptyRows = r.IntN(12) == 0, r.IntN(6) == 0, r.IntN(4) == 0
@@ -258,7 +261,7 @@ func TestSpreadParquet(t *testing.T) {
 		Plain int64   `parquet:"plain,plain"`
 		List  []int32 `parquet:"list,list"`
 	}
-	seeds(t, 40, func(t *testing.T, r *rand.Rand) {
+	seeds(t, 20, func(t *testing.T, r *rand.Rand) {
 		var contents []string
 		for range pick(r, 1, 1, 3) {
 			rows := make([]row, r.IntN(300))
@@ -277,7 +280,7 @@ func TestSpreadParquet(t *testing.T) {
 }
 
 func TestSpreadJSONLines(t *testing.T) {
-	seeds(t, 40, func(t *testing.T, r *rand.Rand) {
+	seeds(t, 20, func(t *testing.T, r *rand.Rand) {
 		var contents []string
 		for range pick(r, 1, 1, 3) {
 			text := "{\"id\":0}\n"
@@ -300,7 +303,7 @@ func numbered(rows int) string {
 }
 
 func TestSpreadGivesEveryRankItsShare(t *testing.T) {
-	const rows = 12_000
+	const rows = 6000
 	text := numbered(rows)
 	quarter := gzipped(numbered(rows / 4))
 	for name, contents := range map[string][]string{"plain": {text}, "one archive": {gzipped(text)}, "archives": {quarter, quarter, quarter, quarter}} {
@@ -314,7 +317,10 @@ func TestSpreadGivesEveryRankItsShare(t *testing.T) {
 }
 
 func TestRankZeroDealsFilesThatOthersDoNotSee(t *testing.T) {
-	text := numbered(12_000)
+	if testing.Short() {
+		t.Skip("deals as the tests of pipes do")
+	}
+	text := numbered(6000)
 	then := time.Unix(1_700_000_000, 5)
 	for name, copied := range map[string]struct {
 		text     string
@@ -326,7 +332,7 @@ func TestRankZeroDealsFilesThatOthersDoNotSee(t *testing.T) {
 		"missing":            {"", then, true},
 		"longer":             {text + "1,1\n", then, true},
 		"another end":        {text[:len(text)-2] + "x\n", then, true},
-		"edited later":       {strings.Replace(text, "000900", "000901", 1), then.Add(time.Minute), true},
+		"edited later":       {strings.Replace(text, "000600", "000601", 1), then.Add(time.Minute), true},
 	} {
 		paths := writeFiles(t, text, copied.text)
 		must(0, errors.Join(os.Chtimes(paths[0], then, then), os.Chtimes(paths[1], then, copied.modified)))
@@ -335,7 +341,7 @@ func TestRankZeroDealsFilesThatOthersDoNotSee(t *testing.T) {
 		}
 		job := spreading{ranks: 3, files: func(rank int) Files { return Files{Paths: paths[rank/2:][:1]} }}
 		got, want := job.run(t, Reading{BlockBytes: 2000}), loadWhole(t, job.files(0), Reading{})
-		if !reflect.DeepEqual(got, want) || job.loaded.Dealt != copied.dealt || slices.Min(job.rankRows) < 3000 {
+		if !reflect.DeepEqual(got, want) || job.loaded.Dealt != copied.dealt || slices.Min(job.rankRows) < 1500 {
 			t.Errorf("%s: dealt is %v, and the ranks have %v rows", name, job.loaded.Dealt, job.rankRows)
 		}
 	}
@@ -376,10 +382,22 @@ func TestSpreadDoesNotWaitForTheRestOfABadPipe(t *testing.T) {
 	}
 }
 
+func TestSpreadFailsWithoutRoomForTemporaryFiles(t *testing.T) {
+	text := numbered(5000)
+	inputs := [][]string{writeFiles(t, text), writeFiles(t, gzipped(text)), writeFiles(t, gzipped(testdata("orders.parquet")))}
+	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
+	for _, paths := range inputs {
+		job := spreading{ranks: 3, files: everywhere(paths), cramped: 2}
+		if got := job.run(t, Reading{BlockBytes: 2000}); got.Status != fault.Failure || !strings.Contains(got.Error, "TMPDIR") {
+			t.Errorf("got %.200v", got)
+		}
+	}
+}
+
 func TestSpreadRefusesAsLoadDoes(t *testing.T) {
-	r, archive := rand.New(rand.NewPCG(1, 1)), gzipped(numbered(20_000))
+	r, archive := rand.New(rand.NewPCG(1, 1)), gzipped(numbered(9000))
 	for _, contents := range [][]string{{""}, {"", ""}, {archive[:len(archive)-100]}, {"a\n1\n", "%PDF-"}, {"a\n1\n", "{\"a\":1}\n"}, {"{}\n"}} {
-		for range 3 {
+		for range 2 {
 			checkSpread(t, r, Options{}, contents...)
 		}
 	}

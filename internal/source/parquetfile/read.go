@@ -49,13 +49,14 @@ func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (
 		o.Progress()
 		return ctx.Err()
 	}
-	return f.code(0, f.Rows(), o.Threads, func(i int, builder *encode.ColumnBuilder) error {
+	return f.code(0, f.Rows(), o.Threads, func(i int) (encode.Column, error) {
+		builder := encode.NewColumnBuilder(f.positions[i])
 		for _, group := range f.file.RowGroups() {
 			if err := f.addGroup(builder, i, group, tick); err != nil {
-				return err
+				return encode.Column{}, err
 			}
 		}
-		return nil
+		return builder.Column(), nil
 	})
 }
 
@@ -74,10 +75,10 @@ func (f *File) addGroup(builder *encode.ColumnBuilder, i int, group parquet.RowG
 	return c.checkEnd()
 }
 
-// ReadGroup codes a row group as blocks of at most so many rows. It holds one
-// block, and a page of each column. It is safe for concurrent use.
+// ReadGroup codes a row group as blocks of at most so many rows. It holds a page of
+// each column, and one block, which is valid during the call of each. It is safe for concurrent use.
 func (f *File) ReadGroup(ctx context.Context, group, blockRows, threads int, each func(*encode.Table) error) error {
-	cursors := make([]cursor, len(f.positions))
+	cursors, builders := make([]cursor, len(f.positions)), make([]*encode.ColumnBuilder, len(f.positions))
 	defer func() {
 		for _, c := range cursors {
 			if c != nil {
@@ -89,16 +90,18 @@ func (f *File) ReadGroup(ctx context.Context, group, blockRows, threads int, eac
 	blocks := (end - first + blockRows - 1) / blockRows
 	for ; blocks > 0; blocks-- {
 		rows := (end - first) / blocks
-		block, err := f.code(first, rows, threads, func(i int, builder *encode.ColumnBuilder) (err error) {
+		block, err := f.code(first, rows, threads, func(i int) (_ encode.Column, err error) {
 			if cursors[i] == nil {
+				builders[i] = encode.NewColumnBuilder(f.positions[i])
 				if cursors[i], err = f.newCursor(i, f.file.RowGroups()[group]); err != nil {
-					return err
+					return encode.Column{}, err
 				}
 			}
-			if err := cursors[i].addRows(builder, rows, ctx.Err); err != nil || blocks > 1 {
-				return err
+			builders[i].Reset()
+			if err = cursors[i].addRows(builders[i], rows, ctx.Err); err == nil && blocks == 1 {
+				err = cursors[i].checkEnd()
 			}
-			return cursors[i].checkEnd()
+			return builders[i].Column(), err
 		})
 		if err == nil {
 			err = each(block)
@@ -111,20 +114,22 @@ func (f *File) ReadGroup(ctx context.Context, group, blockRows, threads int, eac
 	return nil
 }
 
-// code returns the table of some rows from first on, whose chosen column i comes from add.
-func (f *File) code(first, rows, threads int, add func(i int, builder *encode.ColumnBuilder) error) (*encode.Table, error) {
+// code returns the table of some rows from first on, whose chosen column i comes from column.
+func (f *File) code(first, rows, threads int, column func(i int) (encode.Column, error)) (*encode.Table, error) {
 	table := &encode.Table{Names: f.names, Rows: rows, Columns: make([]encode.Column, len(f.positions))}
 	table.Origins.Files = []string{f.name}
 	if rows > 0 {
 		table.Origins.Add(0, 0, first+1)
 	}
 	return table, parallel.Try(threads, len(f.positions), func(_, i int) error {
-		builder := encode.NewColumnBuilder(f.positions[i])
-		if err := catchPanic(func() error { return add(i, builder) }); err != nil {
+		err := catchPanic(func() (err error) {
+			table.Columns[i], err = column(i)
+			return err
+		})
+		if err != nil {
 			return fault.Inputf("%s: cannot read column %s (%s); export the file again, or leave the column out with %s",
 				f.name, names.Quote(f.names[f.positions[i]]), names.Printable(err.Error()), option.Exclude)
 		}
-		table.Columns[i] = builder.Column()
 		return nil
 	})
 }
