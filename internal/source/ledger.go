@@ -141,7 +141,7 @@ func (f *fileAccount) take(b *blockReport) error {
 	line := 0
 	if f.chain != nil {
 		line = f.chain.Line()
-		if err := f.chain.Add(b.Summary); err != nil {
+		if err := f.chain.Add(&b.Summary); err != nil {
 			return err
 		}
 	}

@@ -213,7 +213,7 @@ func (p *pass) tell(b blockReport, err error) {
 	b.Rank = p.comm.Rank()
 	p.report.Blocks = append(p.report.Blocks, b)
 	switch {
-	case b.Summary == nil || !b.Summary.Faulty:
+	case !b.Summary.Faulty:
 	case b.To > 0:
 		p.doubted, p.news = p.doubted.earlier(b.Place), true
 	default:

@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"math"
 
@@ -55,8 +56,8 @@ type blockReport struct {
 	Rank  int
 	// To is where a range of text ends. It is 0 for other blocks, whose start is never in doubt.
 	To      int64
-	Skipped bool               // the range was put off, since an error may come before it
-	Summary *delimited.Summary // of delimited text
+	Skipped bool              // the range was put off, since an error may come before it
+	Summary delimited.Summary // of delimited text
 	// Filled is the rows, but for those that a delimited.Block has as Empty.
 	Filled, Empty stored
 }
@@ -74,13 +75,45 @@ type failure struct {
 
 func (f *failure) error() error { return cmp.Or(f.err, fault.With(f.Status, errors.New(f.Text))) }
 
+// numbers is to a block's report what Numbers is to its summary.
+func (b *blockReport) numbers(exchange func(int64) int64) {
+	b.Place.At, b.To, b.Skipped = exchange(b.Place.At), exchange(b.To), exchange(collective.Vote(b.Skipped)) != 0
+	for _, number := range [...]*int{&b.Place.File, &b.Rank, &b.Filled.ID, &b.Filled.Rows, &b.Empty.ID, &b.Empty.Rows} {
+		*number = int(exchange(int64(*number)))
+	}
+	b.Summary.Numbers(exchange)
+}
+
 // gatherReports returns on rank 0 the reports of all other ranks. Its own does not
 // travel, and so keeps errors that a caller can match.
 func gatherReports(c *collective.Comm, own report) report {
-	if c.Rank() == 0 {
-		own = report{}
+	// Blocks are many, so they go up the tree as varints, which only rank 0 unpacks.
+	type packed struct {
+		Files    []fileReport
+		Failures []failure
+		Blocks   []byte
 	}
-	return collective.ReduceValue(c, own, func(a, b report) report {
-		return report{append(a.Files, b.Files...), append(a.Blocks, b.Blocks...), append(a.Failures, b.Failures...)}
+	var all packed
+	if c.Rank() != 0 {
+		all.Files, all.Failures = own.Files, own.Failures
+		for i := range own.Blocks {
+			own.Blocks[i].numbers(func(number int64) int64 {
+				all.Blocks = binary.AppendVarint(all.Blocks, number)
+				return number
+			})
+		}
+	}
+	all = collective.ReduceValue(c, all, func(a, b packed) packed {
+		return packed{append(a.Files, b.Files...), append(a.Failures, b.Failures...), append(a.Blocks, b.Blocks...)}
 	})
+	others := report{Files: all.Files, Failures: all.Failures}
+	for c.Rank() == 0 && len(all.Blocks) > 0 {
+		others.Blocks = append(others.Blocks, blockReport{})
+		others.Blocks[len(others.Blocks)-1].numbers(func(int64) int64 {
+			number, n := binary.Varint(all.Blocks)
+			all.Blocks = all.Blocks[n:]
+			return number
+		})
+	}
+	return others
 }

@@ -67,7 +67,7 @@ func (p *pass) codeText(coder *delimited.Coder, b blockReport, form *textForm, r
 		p.fail(b.Place, err)
 		return
 	}
-	b.Summary = new(block.Summary)
+	b.Summary = block.Summary
 	if b.Filled, err = p.store(reposition(block.Filled, form.Positions), rules); err == nil {
 		b.Empty, err = p.store(reposition(block.Empty, form.Positions), rules)
 	}

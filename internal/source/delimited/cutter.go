@@ -19,7 +19,7 @@ type Cutter struct {
 // fault after which the rows cannot be told apart.
 func (c *Cutter) Next(buffer []byte, size int) ([]byte, error) {
 	text := append(buffer[:0], c.rest...)
-	for more := max(size-len(text), 1); ; more = len(text) {
+	for more := max(size-len(text), 1); ; more = min(len(text), MaxRowBytes+2-len(text)) {
 		text = reserve(text, more)
 		n, err := fill(c.stream, text[len(text):len(text)+more])
 		if text = text[:len(text)+n]; isEnd(err) {

@@ -28,7 +28,7 @@ func (w *window) next(at int64, size int) error {
 		return nil
 	}
 	for {
-		size = max(2*size, leastRead)
+		size = min(max(2*size, leastRead), w.maxRowBytes+1)
 		if err := w.load(at, size); err != nil {
 			return err
 		}
