@@ -48,6 +48,8 @@ type Workers struct {
 	// Progress, unless nil, is told on rank 0 how many items of a call are done.
 	Progress func(done, total float64)
 	Counters
+
+	ended atomic.Bool // the call at hand has failed or was stopped, on any rank
 }
 
 // Counters say what one rank has done.
@@ -95,16 +97,18 @@ func (w *Workers) Run(items int, do func(worker, item int) error) error {
 	return w.run(w.Comm.NewExchange(), nil, items, do, nil)
 }
 
+// Ended tells a long item of Run to give up, with ErrStopped.
+func (w *Workers) Ended() bool { return w.ended.Load() || w.Stop != nil && w.Stop() }
+
 // run is Run with an exchange beside it. last, unless nil, follows the items, once for each worker.
 func (w *Workers) run(x *collective.Exchange, receive func([]byte) error, items int, do func(worker, item int) error, last func(worker int) error) error {
 	var done atomic.Int64
-	var ended atomic.Bool
+	ended := &w.ended
+	ended.Store(false)
 	var failure atomic.Pointer[error]
 	try := func(step func() error) {
-		if w.Stop != nil && w.Stop() {
+		if w.Ended() {
 			ended.Store(true)
-		}
-		if ended.Load() {
 			return
 		}
 		if err := step(); err != nil {

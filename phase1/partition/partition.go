@@ -1,0 +1,333 @@
+// Package partition finds all minimal difference sets of a table by dividing its
+// rows among the ranks. It is not an API: it may change in any release.
+//
+// Take any known set. A pair of rows that differs in all of its columns teaches
+// nothing, so every pair that matters agrees in one of them. For each such pivot, a
+// pass sends the rows to parts by the hash of their value in it, and workers learn
+// from the parts until the sets cover every pair that agrees in the pivot. The
+// pivot is then closed. Once some set holds only closed columns, the sets are complete.
+//
+// The rows of values that are too heavy for a part stay where they are. They are
+// the same problem again, with the sets that lack the pivot.
+//
+// A pass costs a few steps for each cell, and most tables take a handful of passes.
+package partition
+
+import (
+	"errors"
+	"math"
+	"math/bits"
+	"slices"
+
+	"hitucc/collective"
+	"hitucc/internal/base/cputime"
+	"hitucc/internal/base/spill"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/spread"
+)
+
+// Options shape a search. They are the same on all ranks.
+type Options struct {
+	// MaxSize, unless negative, asks only for sets that tell which combinations of up
+	// to so many columns are keys.
+	MaxSize int
+	// Progress, unless nil, is told on rank 0 which share of a pass is done. Pass 0 makes the records.
+	Progress func(pass int, done float64)
+	// PrintBits, unless 0, cuts the fingerprints short, so that tests meet collisions.
+	PrintBits int
+}
+
+// Search is one rank's part in the search of one table. Its methods are
+// collective unless they say otherwise, and give all ranks the same error. After
+// spread.ErrStopped its sets and closed columns are still true.
+type Search struct {
+	options  Options
+	workers  *spread.Workers
+	capacity spread.Capacity
+	own      []worker
+
+	layout   *layout
+	columns  int   // other than the required ones
+	required []int // lanes
+	rows     int   // of all ranks
+	all      selection
+	records  records
+	prints   *prints // nil if the records are exact
+	memory   int64   // for records and bins
+	bins     *spill.Store
+
+	sets   *diffset.List // of lanes
+	root   *node
+	passes int
+	effort int // in rows moved
+}
+
+// node is some rows, of which the pairs that answer a question are to be covered.
+type node struct {
+	question
+	rows  selection
+	count int // on all ranks
+	prospects
+	// limit is the effort at which a triangle takes over.
+	limit int
+}
+
+const (
+	// recordShare is the part of the memory that records may take. Bins get the rest.
+	recordShare = 0.45
+	// scansAMove is how many rows can be looked at for the price of moving one.
+	scansAMove = 8
+	// triangleCost is what a round of a triangle costs in passes, as it repeats the whole search.
+	triangleCost = 8
+)
+
+// errTriangle unwinds the search to a node that has passed its limit.
+var errTriangle = errors.New("a triangle is cheaper")
+
+func newSearch(w *spread.Workers, capacity spread.Capacity, l *layout, columns, rows int, memory int64, o Options) *Search {
+	s := &Search{options: o, workers: w, capacity: capacity, own: make([]worker, w.Threads), layout: l, columns: columns, rows: rows, memory: memory}
+	s.records.store, s.sets = spill.NewStore(int64(float64(memory)*recordShare)), diffset.New(len(l.lanes))
+	for i := range s.own {
+		s.own[i].buffers, s.own[i].stop = make([][]byte, max(1, len(l.words))), w.Ended
+		s.own[i].agreement = make([]float32, len(l.lanes))
+	}
+	return s
+}
+
+func (s *Search) binStore() *spill.Store {
+	if s.bins == nil {
+		s.bins = spill.NewStore(s.memory - s.records.store.Held())
+	}
+	return s.bins
+}
+
+// Close frees the rows. It does not communicate.
+func (s *Search) Close() {
+	s.records.store.Close()
+	s.binStore().Close()
+	s.workers.Progress, s.own = nil, nil
+}
+
+// Start takes what is known: true sets, and columns that an earlier search with
+// the same options has closed. Both are the same on all ranks.
+func (s *Search) Start(known *diffset.List, closed []int) (err error) {
+	s.sets = s.layout.toLanes(known)
+	q := question{agreed: s.required, closed: s.layout.newSet(), depth: anyDepth}
+	if s.options.MaxSize >= 0 {
+		q.depth = s.options.MaxSize
+	}
+	for _, column := range closed {
+		diffset.Add(q.closed, s.layout.laneOf[column])
+	}
+	s.root = &node{question: q, rows: s.all, count: s.rows}
+	if err := s.open(s.root); err != nil {
+		return err
+	}
+	if len(closed) == 0 {
+		err = s.learnFirst(q)
+	}
+	if err == nil && len(s.required) > 0 && !s.Done() {
+		if s.root.rows, s.root.count, err = s.run(s.byLanes(q, s.all, s.rows)); err == nil {
+			err = s.open(s.root)
+		}
+	}
+	return err
+}
+
+// Done reports whether the sets are complete. It does not communicate.
+func (s *Search) Done() bool {
+	_, done := s.pivot(s.root)
+	return done
+}
+
+// Step closes one more column, or completes the sets.
+func (s *Search) Step() error { return s.step(s.root, math.MaxInt) }
+
+// Sets returns the minimal sets so far. It does not communicate.
+func (s *Search) Sets() *diffset.List { return s.layout.toColumns(s.sets, s.columns) }
+
+// Closed returns the closed columns. It does not communicate.
+func (s *Search) Closed() (columns []int) {
+	for _, lane := range diffset.AppendColumns(nil, s.root.closed) {
+		columns = append(columns, s.layout.lanes[lane].column)
+	}
+	return columns
+}
+
+// Pairs returns how many pairs this rank has compared. It does not communicate.
+func (s *Search) Pairs() (pairs int64) {
+	for i := range s.own {
+		pairs += s.own[i].pairs
+	}
+	return pairs
+}
+
+// open prepares a node for its pivots.
+func (s *Search) open(n *node) error {
+	if n.count < 2 {
+		return nil
+	}
+	n.limit = s.effort + triangleCost*n.count*(s.shards(n)-1)
+	return s.survey(n)
+}
+
+const noPivot = -1
+
+// pivot returns the lane to close next, or noPivot if no set tells.
+func (s *Search) pivot(n *node) (lane int, done bool) {
+	if n.count < 2 {
+		return noPivot, true
+	}
+	lane, open, _ := cheapest(keepWithout(s.sets, n.agreed).Bits, n.closed, n.Weights, n.Agreement)
+	if open < 0 {
+		return noPivot, false
+	}
+	return lane, open == 0 || n.depth == 0
+}
+
+// step closes one lane of a node, or else the whole node. It gives up once the effort passes a limit from above.
+func (s *Search) step(n *node, limit int) error {
+	lane, _ := s.pivot(n)
+	if s.effort > limit {
+		return errTriangle
+	}
+	if lane != noPivot && s.effort <= n.limit && s.rows > s.partRows(s.layout.cut(n.closed)) {
+		if err := s.closeLane(n, lane, min(limit, n.limit)); !errors.Is(err, errTriangle) || s.effort > limit {
+			return err
+		}
+	}
+	return s.triangle(n)
+}
+
+func (s *Search) closeLane(n *node, lane, limit int) (err error) {
+	child := &node{question: question{agreed: append(slices.Clip(n.agreed), lane), closed: slices.Clone(n.closed), depth: n.depth}}
+	if n.depth != anyDepth {
+		child.depth--
+	}
+	for i := range s.own {
+		s.own[i].agreement = n.Agreement
+	}
+	if child.rows, child.count, err = s.run(s.byLanes(child.question, n.rows, n.count)); err == nil {
+		err = s.open(child)
+	}
+	for err == nil {
+		if _, done := s.pivot(child); done {
+			diffset.Add(n.closed, lane)
+			break
+		}
+		err = s.step(child, limit)
+	}
+	return err
+}
+
+// shards returns an even number of shards, of which any two make a part.
+func (s *Search) shards(n *node) int {
+	most := s.mostRows(s.layout.cut(n.closed))
+	return 2 * ((n.count + most - 1) / most)
+}
+
+// triangle closes a node without a pivot. Its rows fall into shards, and each two
+// of those meet in one pass of a round-robin tournament.
+func (s *Search) triangle(n *node) error {
+	shards := s.shards(n)
+	for round := range shards - 1 {
+		p := &pass{question: n.question, rows: n.rows, buckets: shards / 2, heavy: math.MaxInt, cut: s.layout.cut(n.closed)}
+		p.route = func(w *worker, c *chunk) error {
+			for _, row := range w.rows {
+				shard, _ := bits.Mul64(uint64(c.first+int(row))*0x9e3779b97f4a7c15, uint64(shards))
+				w.buckets = append(w.buckets, uint32(match(int(shard), round, shards)))
+			}
+			return nil
+		}
+		if _, _, err := s.run(p); err != nil {
+			return err
+		}
+		if _, done := s.pivot(n); done {
+			break
+		}
+	}
+	n.count = 0
+	return nil
+}
+
+// match returns where a shard plays in a round. The last shard stays at table 0,
+// and the others stand in a circle that turns, each facing the one across.
+func match(shard, round, shards int) int {
+	circle := shards - 1
+	if shard == circle {
+		return 0
+	}
+	place := (shard + circle - round) % circle
+	return min(place, circle-place)
+}
+
+func (s *Search) beginClosers(travelling *cut, q question) {
+	cputime.Work(func() {
+		for i := range s.own {
+			s.own[i].begin(s.layout, travelling, q, s.sets)
+		}
+	})
+}
+
+// share gives all ranks the sets that any closer has found. It reports whether
+// fingerprints had collided, which may have hidden other sets.
+func (s *Search) share() (collided bool, err error) {
+	c, lanes := s.workers.Comm, len(s.layout.lanes)
+	merge := func(a, b findings) (merged findings) {
+		cputime.Work(func() { merged = a.join(b).minimal(lanes) })
+		return merged
+	}
+	var found findings
+	for i := range s.own[1:] {
+		found = found.join(s.own[i+1].found)
+	}
+	found = collective.ReduceValue(c, merge(found, s.own[0].found), merge)
+	if !c.Anywhere(c.Rank() == 0 && len(found.Rows) > 0) {
+		return false, nil
+	}
+	var news struct {
+		Sets       *diffset.List
+		Collisions []collision
+	}
+	if s.prints == nil {
+		news.Sets = &diffset.List{Columns: lanes, Words: s.sets.Words, Bits: found.Bits}
+		for _, rows := range found.Rows {
+			news.Sets.Pairs = append(news.Sets.Pairs, diffset.Pair{uint32(min(rows[0], rows[1])), uint32(max(rows[0], rows[1]))})
+		}
+	} else if news.Sets, news.Collisions, err = s.prints.confirm(s.layout, found); err != nil {
+		return false, err
+	}
+	if c.Rank() == 0 {
+		cputime.Work(func() {
+			// Two rows that a collision has brought together may differ in a required column.
+			news.Sets = keepWithout(news.Sets, s.required)
+			news.Sets.Merge(s.sets)
+		})
+	}
+	news = collective.BroadcastValue(c, news)
+	if s.sets = news.Sets; len(news.Collisions) == 0 {
+		return false, nil
+	}
+	for _, print := range news.Collisions {
+		s.prints.collided[print] = true
+	}
+	return true, s.makeRecords()
+}
+
+// keepWithout returns the sets that hold none of the lanes.
+func keepWithout(sets *diffset.List, lanes []int) *diffset.List {
+	kept := diffset.New(sets.Columns)
+	for i, pair := range sets.Pairs {
+		if !slices.ContainsFunc(lanes, func(lane int) bool { return diffset.Has(sets.Set(i), lane) }) {
+			kept.Append(sets.Set(i), pair)
+		}
+	}
+	return kept
+}
+
+// showProgress says which stretch of the pass the next work is.
+func (s *Search) showProgress(from, to float64) {
+	if s.options.Progress != nil {
+		s.workers.Progress = func(done, total float64) { s.options.Progress(s.passes, from+(to-from)*done/max(total, 1)) }
+	}
+}

@@ -1,0 +1,373 @@
+package partition
+
+// A pass brings together the rows that agree in some lanes, and closes them. The
+// rows are counted by bucket, a hash of those lanes. Runs of buckets make bins of
+// equal size, each on one rank, and the rows are sent there. A worker sorts a bin
+// by bucket, and so has parts that fit its cache.
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"hitucc/collective"
+	"hitucc/internal/base/cputime"
+	"hitucc/internal/base/spill"
+	"hitucc/internal/spread"
+)
+
+const (
+	// partBytes is the size of a part that stays in a core's second-level cache.
+	partBytes = 192 << 10
+	// There are no more than usualBins and usualBuckets, unless the memory or the ranks need it.
+	usualBins    = 256
+	usualBuckets = 1 << 18
+	mostBuckets  = 1 << (64 - rowBits)
+	partsABin    = 16
+	// binsAWorker lets the workers of one rank end together.
+	binsAWorker = 8
+)
+
+// pass is one trip of some rows.
+type pass struct {
+	question
+	rows    selection
+	buckets int
+	// route lists w.rows' buckets in w.buckets. It may drop rows that agree with no other.
+	route func(w *worker, c *chunk) error
+	// heavy is the most rows that a bucket may have and still travel.
+	heavy int
+
+	cut    *cut
+	counts []uint64 // by bucket, over all ranks
+	binOf  []int32  // by bucket; stays for a heavy one
+	starts []int    // by bin: its first bucket
+}
+
+const stays = -1
+
+// worker is one worker's memory.
+type worker struct {
+	closer
+	rows, buckets []uint32 // of the chunk at hand
+	hashes        []uint64
+	counts        []uint64
+	buffers       [][]byte // by word of a record
+	words         [][]uint64
+
+	// records holds a piece for each bin while sending, and a bin while closing.
+	records []uint64
+	filled  []int
+	_       [64]byte // keeps workers off each other's cache lines
+}
+
+// byLanes returns a pass that routes so many rows by the lanes in which they must agree.
+func (s *Search) byLanes(q question, rows selection, count int) *pass {
+	p := &pass{question: q, rows: rows, cut: s.layout.cut(q.closed)}
+	p.heavy = s.mostRows(p.cut)
+	p.buckets = min(max(min(2*count/s.partRows(p.cut), usualBuckets), partsABin*count/p.heavy, 1), mostBuckets)
+	p.route = func(w *worker, c *chunk) error { return s.hashRows(w, c, q.agreed, p.buckets) }
+	return p
+}
+
+func (s *Search) partRows(c *cut) int {
+	if s.workers.PartRows > 0 {
+		return s.workers.PartRows
+	}
+	return max(partBytes/(8*c.stride), 1<<10)
+}
+
+// mostRows returns the size of the largest part. It must fit a worker's memory, and
+// should not be more than a worker's share of a pass.
+func (s *Search) mostRows(c *cut) int {
+	const least, most = 1 << 16, 1 << 22
+	if s.workers.PartRows > 0 {
+		return 2 * s.workers.PartRows
+	}
+	// A bin may be half as large again, and the closer has codes and groups for each row.
+	fitting := int(s.capacity.Scratch) / (20*c.stride + 64)
+	return max(min(fitting, max(s.rows/(2*s.capacity.Workers), least), most), 16)
+}
+
+func (s *Search) hashRows(w *worker, c *chunk, lanes []int, buckets int) error {
+	const odd = 0x9e3779b97f4a7c15
+	w.hashes = slices.Grow(w.hashes[:0], len(w.rows))[:len(w.rows)]
+	clear(w.hashes)
+	for _, number := range lanes {
+		lane := &s.layout.lanes[number]
+		words, err := s.records.word(c, lane.word, &w.buffers[lane.word])
+		if err != nil {
+			return err
+		}
+		if s.prints != nil && s.prints.apart[lane.column] {
+			w.dropNulls(words)
+		}
+		hashes, shift, mask := w.hashes[:len(w.rows)], lane.shift&63, lane.mask()
+		for i, row := range w.rows {
+			high, low := bits.Mul64(hashes[i]+words[row]>>shift&mask+odd, odd)
+			hashes[i] = (high ^ low) * odd
+		}
+	}
+	w.buckets = slices.Grow(w.buckets[:0], len(w.rows))[:len(w.rows)]
+	for i, hash := range w.hashes[:len(w.buckets)] {
+		w.buckets[i] = uint32(hash >> 32 * uint64(buckets) >> 32)
+	}
+	return nil
+}
+
+// dropNulls drops the rows that hold a null in a lane of fingerprints.
+func (w *worker) dropNulls(prints []uint64) {
+	kept := 0
+	for i, row := range w.rows {
+		w.rows[kept], w.hashes[kept] = row, w.hashes[i]
+		kept += 1 - int(prints[row]/nullPrint)
+	}
+	w.rows = w.rows[:kept]
+}
+
+// routeChunk lists the selected rows of a chunk, and their buckets.
+func (s *Search) routeChunk(p *pass, w *worker, i int) error {
+	if w.rows, w.buckets = appendRows(w.rows[:0], &s.records.chunks[i], p.rows[i]), w.buckets[:0]; len(w.rows) == 0 {
+		return nil
+	}
+	return p.route(w, &s.records.chunks[i])
+}
+
+// run closes the rows of the light buckets, and returns those of the heavy ones
+// with their number on all ranks. It is collective.
+func (s *Search) run(p *pass) (heavy selection, count int, err error) {
+	s.passes++
+	for again := true; again && err == nil; {
+		if err = s.count(p); err != nil {
+			break
+		}
+		var bins *spread.Bins
+		cputime.Work(func() { bins, count = s.plan(p) })
+		if heavy, err = s.send(p, bins); err == nil {
+			again, err = s.closeBins(p, bins)
+		}
+	}
+	return heavy, count, err
+}
+
+func (s *Search) count(p *pass) error {
+	for i := range s.own {
+		s.own[i].counts = append(s.own[i].counts[:0], make([]uint64, p.buckets)...)
+	}
+	s.showProgress(0, 0.1)
+	if err := s.workers.Run(len(s.records.chunks), func(worker, i int) error {
+		w := &s.own[worker]
+		err := s.routeChunk(p, w, i)
+		for _, bucket := range w.buckets {
+			w.counts[bucket]++
+		}
+		return err
+	}); err != nil {
+		return err
+	}
+	add := func(sum, more []uint64) {
+		cputime.Work(func() {
+			for bucket, count := range more {
+				sum[bucket] += count
+			}
+		})
+	}
+	sum := s.own[0].counts
+	for i := range s.own[1:] {
+		add(sum, s.own[i+1].counts)
+	}
+	c := s.workers.Comm
+	p.counts = collective.Words(c.Broadcast(c.Reduce(spill.Bytes(sum), func(own, child []byte) []byte {
+		add(sum, collective.Words(child))
+		return own
+	})))
+	return nil
+}
+
+// plan puts the light buckets into bins, and counts the rows of the heavy ones. All ranks come to the same plan.
+func (s *Search) plan(p *pass) (bins *spread.Bins, heavy int) {
+	light := 0
+	for _, count := range p.counts {
+		if int(count) > p.heavy {
+			heavy += int(count)
+		} else {
+			light += int(count)
+		}
+	}
+	wanted := max(2*light/s.mostRows(p.cut), min(light/(partsABin*s.partRows(p.cut)), usualBins))
+	if s.capacity.Workers > len(s.capacity.Threads) {
+		wanted = max(wanted, min(binsAWorker*s.capacity.Workers, light/s.partRows(p.cut)))
+	}
+	owners := s.capacity.Deal(wanted)
+	p.binOf, p.starts = make([]int32, p.buckets), p.starts[:0]
+	before := 0
+	for bucket, count := range p.counts {
+		if int(count) > p.heavy {
+			p.binOf[bucket] = stays
+			continue
+		}
+		bin := min(int((float64(before)+float64(count)/2)/float64(light+1)*float64(len(owners))), len(owners)-1)
+		for len(p.starts) <= bin {
+			p.starts = append(p.starts, bucket)
+		}
+		p.binOf[bucket], before = int32(bin), before+int(count)
+	}
+	for len(p.starts) <= len(owners) {
+		p.starts = append(p.starts, p.buckets)
+	}
+	s.effort += light + heavy/scansAMove
+	return s.workers.NewBins(owners, s.binStore()), heavy
+}
+
+// send sends the light rows to their bins, and returns the heavy ones.
+func (s *Search) send(p *pass, bins *spread.Bins) (selection, error) {
+	count, stride := len(p.starts)-1, p.cut.stride
+	piece := max(s.capacity.PieceBytes(count)/(8*stride), 1) * stride
+	for i := range s.own {
+		w := &s.own[i]
+		w.records, w.filled = slices.Grow(w.records[:0], count*piece)[:count*piece], append(w.filled[:0], make([]int, count)...)
+	}
+	flush := func(w *worker, bin int) error {
+		filled := w.filled[bin]
+		w.filled[bin] = 0
+		return bins.Put(bin, spill.Bytes(w.records[bin*piece:][:filled]), filled/stride)
+	}
+	heavy := make(selection, len(s.records.chunks))
+	s.showProgress(0.1, 0.4)
+	return heavy, bins.Fill(len(s.records.chunks), func(worker, i int) error {
+		w, c := &s.own[worker], &s.records.chunks[i]
+		if err := s.routeChunk(p, w, i); err != nil {
+			return err
+		}
+		if heavy[i] = w.setHeavyAside(p, c); len(w.rows) == 0 {
+			return nil
+		}
+		err := s.loadWords(w, c, p.cut)
+		for done, full := 0, 0; err == nil && done < len(w.rows); {
+			if done, full = w.scatter(p.binOf, c.first, piece, done); full >= 0 {
+				err = flush(w, full)
+			}
+		}
+		return err
+	}, func(worker int) (err error) {
+		// Starting at this rank's own bins keeps the ranks from all sending to one.
+		for i := 0; i < count && err == nil; i++ {
+			err = flush(&s.own[worker], (bins.Own[0]+i)%count)
+		}
+		return err
+	})
+}
+
+// setHeavyAside takes the rows of heavy buckets out of those at hand, and returns them.
+func (w *worker) setHeavyAside(p *pass, c *chunk) *bitset.BitSet {
+	first := slices.IndexFunc(w.buckets, func(bucket uint32) bool { return p.binOf[bucket] == stays })
+	if first < 0 {
+		return noRows
+	}
+	heavy, kept := make([]uint64, (c.rows+63)/64), first
+	for i := first; i < len(w.rows); i++ {
+		row, bucket := w.rows[i], w.buckets[i]
+		isHeavy := uint32(p.binOf[bucket]) >> 31
+		heavy[row/64] |= uint64(isHeavy) << (row % 64)
+		w.rows[kept], w.buckets[kept] = row, bucket
+		kept += int(1 - isHeavy)
+	}
+	w.rows, w.buckets = w.rows[:kept], w.buckets[:kept]
+	return bitset.From(heavy)
+}
+
+// loadWords sets w.words to those of a chunk that travel.
+func (s *Search) loadWords(w *worker, c *chunk, travelling *cut) error {
+	w.words = w.words[:0]
+	for _, number := range travelling.words {
+		words, err := s.records.word(c, number, &w.buffers[number])
+		if err != nil {
+			return err
+		}
+		w.words = append(w.words, words)
+	}
+	return nil
+}
+
+// scatter copies the rows at hand, from one on, to the pieces of their bins. It
+// returns the next row, and the bin if it stopped because a piece is full, or else -1.
+func (w *worker) scatter(binOf []int32, first, piece, from int) (next, full int) {
+	// Going word by word through a batch keeps the loops short, and lets their cache misses overlap.
+	var places [128]int
+	rows, stride := w.rows[from:min(from+len(places), len(w.rows))], 1+len(w.words)
+	records, filled, buckets := w.records, w.filled, w.buckets[from:]
+	full = -1
+	for i, row := range rows {
+		bin := int(binOf[buckets[i]])
+		places[i] = bin*piece + filled[bin]
+		records[places[i]] = uint64(buckets[i])<<rowBits | uint64(first+int(row))
+		if filled[bin] += stride; filled[bin] == piece {
+			rows, full = rows[:i+1], bin
+			break
+		}
+	}
+	for i, words := range w.words {
+		copyWords(records[i+1:], places[:len(rows)], words, rows)
+	}
+	return from + len(rows), full
+}
+
+//go:noinline
+func copyWords(dst []uint64, places []int, src []uint64, rows []uint32) {
+	rows = rows[:len(places)]
+	for i, at := range places {
+		dst[at] = src[rows[i]]
+	}
+}
+
+// closeBins closes this rank's bins, and shares what all have learnt. It reports
+// whether the pass must be repeated.
+func (s *Search) closeBins(p *pass, bins *spread.Bins) (again bool, err error) {
+	s.beginClosers(p.cut, p.question)
+	s.showProgress(0.4, 1)
+	if err := s.workers.Run(len(bins.Own), func(worker, i int) error { return s.closeBin(p, &s.own[worker], bins, bins.Own[i]) }); err != nil {
+		return false, err
+	}
+	return s.share()
+}
+
+func (s *Search) closeBin(p *pass, w *worker, bins *spread.Bins, bin int) error {
+	first, stride := p.starts[bin], p.cut.stride
+	if w.finished() {
+		return nil
+	}
+	ends, size := w.filled[:0], 0 // of each bucket, once it is filled
+	for bucket := first; bucket < p.starts[bin+1]; bucket++ {
+		if ends = append(ends, size); p.binOf[bucket] != stays {
+			size += int(p.counts[bucket]) * stride
+		}
+	}
+	w.filled, w.records = ends, slices.Grow(w.records[:0], size)[:size]
+	if err := bins.Each(bin, &w.buffers[0], func(piece []byte) { sortPiece(w.records, ends, spill.Numbers[uint64](piece), stride, first) }); err != nil {
+		return err
+	}
+	start, least := 0, s.partRows(p.cut)*stride*3/4
+	for _, end := range ends {
+		if end-start < least && end < size {
+			continue
+		}
+		if !w.closePart(w.records[start:end], math.MaxInt64) {
+			return spread.ErrStopped
+		}
+		start = end
+	}
+	return nil
+}
+
+// sortPiece copies each record to the next place of its bucket.
+//
+//go:noinline
+func sortPiece(dst []uint64, next []int, piece []uint64, stride, firstBucket int) {
+	for ; len(piece) >= stride; piece = piece[stride:] {
+		at := &next[int(piece[0]>>rowBits)-firstBucket]
+		copy(dst[*at:], piece[:stride])
+		*at += stride
+	}
+}
