@@ -122,7 +122,7 @@ func TestWrongCheckpointsAreRefused(t *testing.T) {
 	refused(bounded, table, sound, "other options")
 	rows[50][3] = "changed"
 	refused(s, tableOf(rows, 12), sound, "another table")
-	refused(s, table, []byte("hitucc checkpoint 2\n"), "newer")
+	refused(s, table, []byte("hitucc checkpoint 3\n"), "newer")
 	for _, length := range []int{0, 10, 20, len(sound) / 2, len(sound) - 1} {
 		refused(s, table, sound[:length], "damaged")
 	}

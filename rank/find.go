@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"hitucc/collective"
-	"hitucc/encode"
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/engine"
 	"hitucc/internal/engine/checkpoint"
@@ -17,32 +16,38 @@ import (
 func Find(ctx context.Context, c *collective.Comm, j keys.Job) (*keys.Outcome, error) {
 	e := engine.New(c, j.Tuning, j.Hooks.Hooks)
 
-	// Rank 0 checks the job, and reads, codes and folds the table.
-	var subject *keys.Subject
-	var table *encode.Folded
-	if err := c.OnRoot(func() (err error) {
+	// Rank 0 checks the job.
+	if err := c.OnRoot(func() error {
 		if err := j.Validate(); err != nil {
 			return err
 		}
-		if err := checkpoint.Prepare(j.Tuning.CheckpointDir); err != nil {
-			return err
-		}
-		if subject, err = keys.Load(ctx, j); err == nil {
-			table = subject.Folded
-		}
-		return err
+		return checkpoint.Prepare(j.Tuning.CheckpointDir)
 	}); err != nil {
 		return nil, err
 	}
-	e.SetTable(table)
+
+	// It reads, codes and folds the table, or all ranks do so in blocks.
+	subject, blocks, err := keys.Load(ctx, c, j)
+	defer blocks.Close()
+	if err != nil {
+		return nil, err
+	}
+	blocks.SetTable(e, subject)
 
 	// All ranks find the difference sets, and from those the keys.
 	result, err := e.Search(ctx, keys.Target(c, subject, j.Hooks))
-	e.Close()
-	if result == nil {
+	if e.Close(); err != nil {
 		return nil, err
 	}
 
 	// Rank 0 has the keys, or finds out why there are none.
-	return subject.Explain(result), nil
+	var outcome *keys.Outcome
+	if result != nil {
+		outcome = subject.Explain(result)
+	}
+	if err := blocks.Explain(j, outcome); err != nil {
+		outcome.Close()
+		return nil, err
+	}
+	return outcome, nil
 }

@@ -46,7 +46,7 @@ func TestKeysAgreeWithBruteForce(t *testing.T) {
 		rules, choice := randomRules(r, rows, columns)
 		s := randomSetting(r)
 		s.job.Request.MaxSize, s.job.Request.Limit = rules.MaxSize, pick(r, 0, 0, 0, 1, 5, 1000)
-		if r.IntN(3) == 0 && s.job.Tuning.Strategy != engine.StrategyPairs {
+		if r.IntN(3) == 0 && s.job.Tuning.Strategy != engine.StrategyPairs && s.job.Tuning.Strategy != engine.StrategyPartition {
 			rules.Tolerance = r.IntN(5)
 			s.job.Request.Tolerance = strconv.Itoa(rules.Tolerance)
 		}
@@ -202,11 +202,11 @@ func TestDuplicatesAreDescribed(t *testing.T) {
 		choice encode.Choice
 		want   keys.Duplicates
 	}{
-		{encode.Choice{}, keys.Duplicates{Rows: 1, Pair: diffset.Pair{1, 2}, WholeRows: true}},
-		{encode.Choice{Use: []int{0, 1}}, keys.Duplicates{Rows: 2, Pair: diffset.Pair{1, 2}}},
-		{encode.Choice{Use: []int{0, 1}, DistinctRows: true}, keys.Duplicates{Rows: 1, Pair: diffset.Pair{0, 3}}},
+		{encode.Choice{}, keys.Duplicates{Rows: 1, Places: [2]string{"line 3", "line 4"}, WholeRows: true}},
+		{encode.Choice{Use: []int{0, 1}}, keys.Duplicates{Rows: 2, Places: [2]string{"line 3", "line 4"}}},
+		{encode.Choice{Use: []int{0, 1}, DistinctRows: true}, keys.Duplicates{Rows: 1, Places: [2]string{"line 2", "line 5"}}},
 	} {
-		if got := (setting{ranks: 2}).find(t, tableOf(rows, 3), c.choice).Duplicates; got == nil || got.Rows != c.want.Rows || got.Pair != c.want.Pair || got.WholeRows != c.want.WholeRows {
+		if got := (setting{ranks: 2}).find(t, tableOf(rows, 3), c.choice).Duplicates; got == nil || got.Rows != c.want.Rows || got.Places != c.want.Places || got.WholeRows != c.want.WholeRows {
 			t.Errorf("%+v: got %+v, want %+v", c.choice, got, c.want)
 		}
 	}

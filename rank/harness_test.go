@@ -24,10 +24,11 @@ type setting struct {
 	local collective.LocalOptions
 	job   keys.Job
 	known diffset.Known
+	path  string // if set, the table is read from this file, in blocks
 }
 
 func (s setting) String() string {
-	return fmt.Sprintf("%d ranks %+v, %s, %s, %d threads, %d batches", s.ranks, s.local, s.job.Tuning.Strategy, s.job.Tuning.Algorithm, s.job.Tuning.Threads, s.job.Tuning.Batches)
+	return fmt.Sprintf("%d ranks %+v, %s, %s, %d threads, %d batches, parts of %d", s.ranks, s.local, s.job.Tuning.Strategy, s.job.Tuning.Algorithm, s.job.Tuning.Threads, s.job.Tuning.Batches, s.job.Tuning.PartRows)
 }
 
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
@@ -39,8 +40,8 @@ func randomSetting(r *rand.Rand) setting {
 			Seed: r.Uint64(), MaxDelay: pick(r, 0, 200*time.Microsecond), NoWindow: r.IntN(4) == 0, RanksPerNode: r.IntN(3),
 		},
 		job: keys.Job{Tuning: engine.Tuning{
-			Strategy: pick(r, engine.StrategyAuto, engine.StrategyPairs, engine.StrategySample), Algorithm: pick(r, engine.MMCS, engine.MMCS, engine.Oracle),
-			Threads: 1 + r.IntN(3), Batches: pick(r, 0, 1, 3, 9),
+			Strategy: pick(r, engine.StrategyAuto, engine.StrategyPairs, engine.StrategySample, engine.StrategyPartition), Algorithm: pick(r, engine.MMCS, engine.MMCS, engine.Oracle),
+			Threads: 1 + r.IntN(3), Batches: pick(r, 0, 1, 3, 9), PartRows: pick(r, 0, 4, 10),
 		}},
 	}
 }
@@ -63,10 +64,17 @@ func tableOf(rows [][]string, columns int) *encode.Table {
 
 func (s setting) try(ctx context.Context, table *encode.Table, choice encode.Choice) (outcome *keys.Outcome, err error) {
 	s.job.Source = &source.Loaded{Table: table, Stored: s.known}
+	if s.path != "" {
+		s.job.InBlocks = true
+	}
 	r := &s.job.Request
 	r.DistinctRows, r.Nulls, r.Columns, r.Require = choice.DistinctRows, choice.Nulls, names.At(table.Names, choice.Use), names.At(table.Names, choice.Require)
 	err = collective.Local(s.ranks, s.local, func(c *collective.Comm) error {
-		o, err := Find(ctx, c, s.job)
+		j := s.job
+		if s.path != "" {
+			j.Source = &source.Files{Paths: []string{s.path}}
+		}
+		o, err := Find(ctx, c, j)
 		if c.Rank() == 0 {
 			outcome = o
 		}

@@ -63,7 +63,7 @@ var ErrInput = fault.ErrInput
 func Run(ctx context.Context, o Options) (Result, error) {
 	memory := allowance.Read().Each(1)
 	j := keys.Job{
-		Source: source.Files{Paths: o.Tables},
+		Source: &source.Files{Paths: o.Tables}, InBlocks: true,
 		Request: keys.Request{
 			Columns: o.Columns, Exclude: o.Exclude, Require: o.Require,
 			DistinctRows: o.DistinctRows, Nulls: encode.NullRule(o.Nulls), MaxSize: o.MaxSize, Limit: o.Limit,

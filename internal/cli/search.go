@@ -81,6 +81,7 @@ func (s *search) job() keys.Job {
 	format := s.output.Format()
 	j := s.env.job(s.env.files(s.tables, format == keyreport.JSON && !s.count || format == page.Format), s.request)
 	j.Tuning, j.Hooks.Progress = s.env.tuned(s.tuning), s.progress
+	j.InBlocks, j.Ranked = true, s.request.Top > 0 || format == page.Format
 	if s.count {
 		j.Request.Keep = engine.KeepCount
 	}

@@ -17,7 +17,8 @@ import (
 func (s *search) flags() []cli.Flag {
 	r := &s.request
 	plainSchedule := switchFlag("plain-schedule", "deal the tasks of pairs in turn, to measure the greedy schedule", &s.tuning.PlainSchedule)
-	plainSchedule.Hidden = true
+	partRows := numberFlag("part-rows", "give partition blocks and parts of about `N` rows, to test it on small tables", 1, &s.tuning.PartRows)
+	plainSchedule.Hidden, partRows.Hidden = true, true
 	return slices.Concat(
 		section("Which keys",
 			listFlag("columns", "make keys of the columns in `LIST` only", &r.Columns),
@@ -40,13 +41,13 @@ func (s *search) flags() []cli.Flag {
 		inputFlags(&r.Input),
 		s.env.Flags(),
 		section("Running",
-			choiceFlag("strategy", "the `WAY` to the difference sets: auto (default), pairs or sample", &s.tuning.Strategy, engine.StrategyAuto, engine.StrategyPairs, engine.StrategySample),
+			choiceFlag("strategy", "the `WAY` to the difference sets: auto (default), pairs, sample or partition", &s.tuning.Strategy, engine.StrategyAuto, engine.StrategyPairs, engine.StrategySample, engine.StrategyPartition),
 			choiceFlag("search", "the `WAY` from them to the keys: mmcs (default) or oracle", &s.tuning.Algorithm, engine.MMCS, engine.Oracle),
 			numberFlag("batches", "cut the rows into `N` batches for pairs (default: chosen)", 1, &s.tuning.Batches),
 			durationFlag("time-limit", "stop after `TIME`, such as 90 (seconds) or 1h30m, and write the keys proved so far", &s.timeLimit),
 			pathFlag("checkpoint", "save the work in `DIR`, and resume from there", &s.tuning.CheckpointDir),
 			durationFlag("checkpoint-interval", "the `TIME` between saves", &s.tuning.CheckpointInterval),
-			plainSchedule,
+			plainSchedule, partRows,
 		),
 	)
 }

@@ -25,7 +25,7 @@ func (s *search) summarise(ctx context.Context) {
 		return
 	}
 	o := s.outcome
-	if o.Duplicates != nil && len(o.Table.Columns) < len(o.Table.Names) {
+	if o.Duplicates != nil && o.Choice.Use != nil && !o.Choice.DistinctRows {
 		s.compareWholeRows(ctx)
 	}
 	for _, line := range (summary{o}).lines() {
@@ -197,7 +197,7 @@ func (s summary) whyNone() []string {
 	}
 	lines := []string{
 		"0 minimal keys" + s.bounds() + ": the table has " + names.Plural(d.Rows, "duplicate row"),
-		"  " + s.Place(d.Pair[0]) + " and " + s.Place(d.Pair[1]) + " agree in " + scope,
+		"  " + d.Places[0] + " and " + d.Places[1] + " agree in " + scope,
 	}
 	if d.WholeRows {
 		return append(lines, "  --distinct-rows finds the keys of the table without them")

@@ -7,10 +7,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hitucc/collective"
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/engine"
 	"hitucc/internal/source"
+	"hitucc/internal/spread"
 )
 
 // inputFlags are the flags that say how a table is read, and which texts are
@@ -76,19 +78,38 @@ func tables(c *cli.Context) ([]string, error) {
 	return c.Args().Slice(), nil
 }
 
-// files returns the source of a table in files. It shows its progress, and prints the reader's notices.
-func (e *Env) files(paths []string, hash bool) source.Source {
-	return source.Func(func(ctx context.Context, r source.Reading) (*source.Loaded, error) {
-		r.Progress = func(done, total int64) {
-			e.Progress(engine.Progress{Phase: engine.PhaseRead, Done: float64(done), Total: float64(max(total, 0))})
-		}
-		loaded, err := source.Files{Paths: paths, Stdin: e.Stdin, Hash: hash}.Load(ctx, r)
-		if err != nil {
-			return nil, err
-		}
+// shownFiles is a table in files whose reading shows its progress, and prints its notices.
+type shownFiles struct {
+	source.Files
+	env *Env
+}
+
+func (e *Env) files(paths []string, hash bool) *shownFiles {
+	return &shownFiles{source.Files{Paths: paths, Stdin: e.Stdin, Hash: hash}, e}
+}
+
+func (f *shownFiles) Load(ctx context.Context, r source.Reading) (*source.Loaded, error) {
+	r.Progress = f.progress
+	loaded, err := f.Files.Load(ctx, r)
+	f.printNotices(loaded)
+	return loaded, err
+}
+
+func (f *shownFiles) Spread(ctx context.Context, c *collective.Comm, r source.Reading, into *spread.Builder) (*spread.Table, *source.Loaded, error) {
+	r.Progress = f.progress
+	table, loaded, err := f.Files.Spread(ctx, c, r, into)
+	f.printNotices(loaded)
+	return table, loaded, err
+}
+
+func (f *shownFiles) progress(done, total int64) {
+	f.env.Progress(engine.Progress{Phase: engine.PhaseRead, Done: float64(done), Total: float64(max(total, 0))})
+}
+
+func (f *shownFiles) printNotices(loaded *source.Loaded) {
+	if loaded != nil {
 		for _, notice := range loaded.Notices {
-			e.Notice(notice)
+			f.env.Notice(notice)
 		}
-		return loaded, nil
-	})
+	}
 }

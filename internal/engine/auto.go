@@ -54,8 +54,10 @@ func newAuto(e *Engine, t *Target, room *room) (*auto, Strategy) {
 	switch {
 	case !t.Pairs.All || e.tuning.Strategy == StrategySample:
 		return a, StrategySample
-	case e.tuning.Strategy == StrategyPairs || !room.checksFit() && room.pairsFit():
+	case e.tuning.Strategy == StrategyPairs:
 		return a, StrategyPairs
+	case e.tuning.Strategy == StrategyPartition || e.spread != nil || !room.checksFit():
+		return a, StrategyPartition
 	}
 	rows := float64(a.table.Rows)
 	// Preparing the cells falls to rank 0 alone.

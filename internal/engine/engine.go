@@ -28,6 +28,7 @@ type Engine struct {
 	meter  *meter
 
 	table   *encode.Folded // on rank 0
+	spread  *Spread        // on all ranks, in place of the table's columns
 	workers int            // of all ranks, on rank 0
 
 	// These are made when first needed, and serve later searches too. Phase 1 frees shared.
@@ -44,7 +45,9 @@ type Result struct {
 	Tally *keyset.Tally
 	// Keys holds the keys, unless they were only counted or streamed. The caller closes it.
 	Keys *keyset.Store
-	// Sets are the minimal difference sets found, over the folded columns. They are all of
+	// Shape has the folded columns. They are the target's, unless the table was spread.
+	Shape *keyset.Shape
+	// Sets are the minimal difference sets found, over those columns. They are all of
 	// them after a complete search without a bound or a limit.
 	Sets *diffset.List
 	// Stats counts from the end of the search before, but for the bytes moved, the CPU total and the peak memory.
@@ -85,14 +88,19 @@ func (e *Engine) Search(ctx context.Context, t Target) (*Result, error) {
 	e.meter.book(PhaseSets)
 
 	for next := s.nextStep(); next.Action != finish; next = s.nextStep() {
-		if next.Action == searchKeys {
+		switch next.Action {
+		case searchKeys:
 			s.searchKeys(next)
 			e.meter.book(PhaseSearch)
-		} else {
+		case closeColumn:
+			s.closeColumn(next)
+			e.meter.book(PhaseSets)
+		default:
 			s.compareRows(next)
 			e.meter.book(PhaseSets)
 		}
 	}
+	s.closePartition()
 
 	var result *Result
 	ranks := collective.GatherValues(e.comm, e.meter.total())

@@ -1,6 +1,11 @@
 package engine
 
-import "time"
+import (
+	"context"
+	"time"
+
+	"hitucc/internal/spread"
+)
 
 // Tuning says how the work is done. It never changes a complete result, and its
 // zero value works.
@@ -14,6 +19,8 @@ type Tuning struct {
 	Batches     int // of StrategyPairs; 0 chooses
 	// PlainSchedule deals the tasks of StrategyPairs in turn, to show what the greedy schedule saves.
 	PlainSchedule bool
+	// PartRows and PrintBits, unless 0, shrink the parts and the fingerprints of StrategyPartition, for tests.
+	PartRows, PrintBits int
 
 	// Cores is the real cores that this rank's workers get while all ranks work; 0 means one each.
 	Cores float64
@@ -28,14 +35,20 @@ type Tuning struct {
 // ThreadsAlone returns rank 0's workers while the other ranks wait for it.
 func (t Tuning) ThreadsAlone() int { return max(1, t.Threads, t.RootThreads) }
 
+// Spread returns what this rank may use for rows that are divided among the ranks, until the context ends.
+func (t Tuning) Spread(ctx context.Context) spread.Options {
+	return spread.Options{Threads: t.Threads, Memory: t.Memory, PartRows: t.PartRows, Stop: func() bool { return ctx.Err() != nil }}
+}
+
 // Strategy is the way to the difference sets.
 type Strategy string
 
 // The strategies. The empty one means StrategyAuto.
 const (
-	StrategyAuto   Strategy = "auto"
-	StrategyPairs  Strategy = "pairs"
-	StrategySample Strategy = "sample"
+	StrategyAuto      Strategy = "auto"
+	StrategyPairs     Strategy = "pairs"
+	StrategySample    Strategy = "sample"
+	StrategyPartition Strategy = "partition"
 )
 
 // Algorithm is the way from the difference sets to the keys.
@@ -73,5 +86,6 @@ type Progress struct {
 	// nodes in PhaseSearch and keys while writing. Total is 0 if unknown.
 	Done, Total float64
 	Round       int     // of the search, from 1
+	Pass        int     // of StrategyPartition, from 1. In PhaseSets, Done and Total are then shares of it.
 	Keys        float64 // so far in this round
 }

@@ -23,6 +23,7 @@ package engine
 // for a review by auto, or for good when the context ends or the keys cannot be kept.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -45,17 +46,23 @@ type planner struct {
 	saver  *saver
 	room   *room
 
-	strategy Strategy     // StrategyPairs or StrategySample
+	strategy Strategy     // any but StrategyAuto
 	oldRows  int          // the sets cover all pairs among the first so many rows
 	plan     *phase1.Plan // of a paused phase 1
 	batches  int          // of phase 1, for the statistics
+
+	// These are for StrategyPartition.
+	spread      bool // the table is, and so has no columns here
+	closed      []int
+	partitioned bool    // the sets are complete
+	twins       [][]int // the folded columns since then, if they have changed
 
 	stop, save bool      // asked for by some rank
 	pauseAt    time.Time // when the step under way must pause; zero for never
 }
 
 func newPlanner(ctx context.Context, e *Engine, t *Target) (*planner, error) {
-	p := &planner{ctx: ctx, table: e.table, rounds: newRounds(ctx, t.Output, e.tuning), saver: newSaver(e, t), room: newRoom(e)}
+	p := &planner{ctx: ctx, table: e.table, rounds: newRounds(ctx, t.Output, e.tuning), saver: newSaver(e, t), room: newRoom(e), spread: e.spread != nil}
 	p.auto, p.strategy = newAuto(e, t, p.room)
 	resumed, err := p.saver.resume(p)
 	if err != nil {
@@ -69,9 +76,9 @@ func newPlanner(ctx context.Context, e *Engine, t *Target) (*planner, error) {
 // start finds the first sets, or the answer where no search is needed.
 func (p *planner) start(t *Target, tuning Tuning) {
 	r := p.rounds
-	if t.EmptyIsKey || r.bound <= 0 {
+	if t.EmptyIsKey || r.bound < 0 || r.bound == 0 && !p.spread {
 		r.answerAtOnce(t.EmptyIsKey && r.bound >= 0)
-		if len(p.table.Columns) == 0 && t.Pairs.All {
+		if len(p.table.Columns) == 0 && t.Pairs.All && !p.spread {
 			p.findDuplicates() // no search follows that would find their set
 		}
 		return
@@ -81,8 +88,8 @@ func (p *planner) start(t *Target, tuning Tuning) {
 	}
 	switch {
 	case p.oldRows == p.table.Rows:
-		r.exactUpTo = r.sets.Columns
-	case p.oldRows > 0 && tuning.Strategy != StrategySample:
+		r.exactUpTo, p.partitioned = r.sets.Columns, true
+	case p.oldRows > 0 && cmp.Or(tuning.Strategy, StrategyAuto) == StrategyAuto:
 		p.strategy = StrategyPairs
 	case p.strategy == StrategySample && t.Pairs.Sample != nil:
 		r.sets.Merge(t.Pairs.Sample(tuning.Threads))
@@ -95,7 +102,7 @@ func (p *planner) next() step {
 		return step{}
 	}
 	if !p.stop && p.ctx.Err() == nil && p.auto.prefersPairs(p.ctx, p.rounds) && p.room.pairsFit() {
-		p.takePairs()
+		p.take(StrategyPairs)
 	}
 	p.stop = p.stop || p.ctx.Err() != nil
 	next := p.choose()
@@ -123,11 +130,15 @@ func (p *planner) choose() step {
 		p.findDuplicates() // far cheaper than to meet them among all pairs
 	}
 	switch {
+	case p.strategy == StrategyPartition && !p.partitioned:
+		return p.partitionStep()
 	case r.exact() && r.output.Keep == KeepSets:
 		r.final = true
 		return step{}
 	case r.exact() || p.strategy == StrategySample:
-		return r.step()
+		next := r.step()
+		next.Twins = p.twins
+		return next
 	case p.oldRows > 0:
 		return step{Action: compareNew, OldRows: p.oldRows}
 	default:
@@ -144,8 +155,8 @@ func (p *planner) findDuplicates() {
 	}
 }
 
-func (p *planner) takePairs() {
-	p.strategy, p.auto.settled = StrategyPairs, true
+func (p *planner) take(strategy Strategy) {
+	p.strategy, p.auto.settled = strategy, true
 	p.rounds.abandon()
 }
 
@@ -188,7 +199,7 @@ func (p *planner) afterNoRoom(err error) {
 	if p.auto.settled {
 		p.rounds.fail(err)
 	}
-	p.takePairs()
+	p.take(StrategyPartition)
 }
 
 // result completes the statistics, and hands over the keys.
@@ -200,5 +211,5 @@ func (p *planner) result(stats Stats) (*Result, error) {
 	}
 	last := r.takeBest()
 	stats.Strategy, stats.Batches, stats.Rounds, stats.DifferenceSets = p.strategy, p.batches, r.begun, r.sets.Len()
-	return &Result{Complete: r.final && !r.streamCut.Load(), Tally: last.tally, Keys: last.store, Sets: r.sets, Stats: stats}, nil
+	return &Result{Complete: r.final && !r.streamCut.Load(), Tally: last.tally, Keys: last.store, Shape: r.output.Shape, Sets: r.sets, Stats: stats}, nil
 }

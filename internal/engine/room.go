@@ -41,7 +41,7 @@ func newRoom(e *Engine) *room {
 
 // admit refuses a step that does not fit.
 func (r *room) admit(s step) error {
-	if s.Action == r.admitted || s.Action == finish || s.Action == searchKeys && !s.Checked {
+	if s.Action == r.admitted || s.Action == finish || s.Action == closeColumn || s.Action == searchKeys && !s.Checked {
 		return nil
 	}
 	if r.admitted = s.Action; s.Action == searchKeys {

@@ -43,7 +43,7 @@ func newSaver(e *Engine, t *Target) *saver {
 		table, question := t.Identity()
 		// Stored checkpoints hold this text, so it must not change.
 		options := fmt.Sprintf("%s count=%t strategy=%s", question, t.Output.Keep != KeepAll, cmp.Or(e.tuning.Strategy, StrategyAuto))
-		return checkpoint.State{Table: table, Options: options, Twins: t.Output.Shape.Twins}
+		return checkpoint.State{Table: table, Options: options, Twins: t.Output.Shape.Twins, Spread: e.spread != nil}
 	})}
 }
 
@@ -58,6 +58,7 @@ func (s *saver) save(p *planner) {
 	start, state, r := time.Now(), s.identity(), p.rounds
 	state.Strategy, state.Settled = string(p.strategy), p.auto.settled
 	state.Sets, state.ExactUpTo, state.Size, state.Rounds = r.sets.Encode(), r.exactUpTo, r.size, r.begun
+	state.ClosedColumns, state.Partitioned, state.Refolded = p.closed, p.partitioned, p.twins
 	if p.plan != nil {
 		state.Batches, state.RowOrder, state.Finished = p.plan.Batches, p.plan.Order, p.plan.Finished.Words()
 	}
@@ -108,6 +109,9 @@ func (s *saver) restore(p *planner, state *checkpoint.State) (err error) {
 	}
 	r := p.rounds
 	p.strategy, p.auto.settled = Strategy(state.Strategy), state.Settled
+	if p.closed, p.partitioned = state.ClosedColumns, state.Partitioned; state.Refolded != nil {
+		p.refold(state.Refolded)
+	}
 	r.exactUpTo, r.size = state.ExactUpTo, state.Size
 	if err := r.sets.UnmarshalBinary(state.Sets); err != nil {
 		return checkpoint.Damaged(s.dir, err)

@@ -7,6 +7,7 @@ import (
 
 	"hitucc/collective"
 	"hitucc/internal/base/cputime"
+	"hitucc/internal/spread"
 
 	"golang.org/x/sys/unix"
 )
@@ -41,6 +42,11 @@ type RankStats struct {
 	StealsTried     int64             `json:"steals_tried"`
 	StealsWon       int64             `json:"steals_won"`
 	PeakMemoryBytes int64             `json:"peak_memory_bytes"`
+	// The rest is of StrategyPartition. Moved rows went to a part, on this rank or another.
+	Passes       int64 `json:"passes,omitempty"`
+	RowsMoved    int64 `json:"rows_moved,omitempty"`
+	BytesMoved   int64 `json:"bytes_moved,omitempty"`
+	BytesSpilled int64 `json:"bytes_spilled,omitempty"`
 }
 
 // ReadUsage sets CPUSeconds and PeakMemoryBytes to those of this process so far.
@@ -58,6 +64,8 @@ type meter struct {
 	comm    *collective.Comm
 	stats   RankStats
 	seconds map[Phase]float64
+	shared  bool            // all ranks read the table
+	moved   *spread.Workers // if rows were divided
 
 	wall            time.Time
 	process, worked time.Duration
@@ -81,7 +89,7 @@ func newMeter(c *collective.Comm, threads int) *meter {
 func (m *meter) book(phase Phase) {
 	now, process, worked := time.Now(), cputime.Process(), cputime.Worked()
 	all, working := process-m.process, worked-m.worked
-	if m.comm.Size() == 1 || m.comm.Rank() == 0 && phase == PhaseRead {
+	if m.comm.Size() == 1 || m.comm.Rank() == 0 && phase == PhaseRead && !m.shared {
 		working = all // there is nobody to wait for
 	}
 	m.seconds[phase] += now.Sub(m.wall).Seconds()
@@ -93,5 +101,8 @@ func (m *meter) book(phase Phase) {
 func (m *meter) total() RankStats {
 	m.stats.ReadUsage()
 	m.stats.BytesSent, m.stats.BytesReceived = m.comm.Traffic()
+	if w := m.moved; w != nil {
+		m.stats.Passes, m.stats.RowsMoved, m.stats.BytesMoved, m.stats.BytesSpilled = w.Shuffles, w.RowsMoved, w.BytesMoved, w.BytesSpilled
+	}
 	return m.stats
 }

@@ -12,6 +12,7 @@ import (
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/core/keyset"
 	"hitucc/phase1"
+	"hitucc/phase1/partition"
 	"hitucc/phase2"
 )
 
@@ -20,20 +21,23 @@ type step struct {
 	Action action
 	// OldRows is for compareNew: all pairs among the first so many rows are covered.
 	OldRows int
-	// The rest is for searchKeys.
 	Sets    []byte
-	Size    int  // the most columns in a candidate; 0 means any
-	Checked bool // Sets may be incomplete
-	Collect bool // rank 0 wants the keys, not only their count
+	Size    int   // the most columns in a candidate; for searchKeys, 0 means any
+	Closed  []int // for closeColumn: the columns that are closed already
+	// The rest is for searchKeys.
+	Twins   [][]int // the folded columns, if they are no longer the target's
+	Checked bool    // Sets may be incomplete
+	Collect bool    // rank 0 wants the keys, not only their count
 }
 
 type action int
 
 const (
-	finish     action = iota
-	compareAll        // phase 1 over all pairs of rows
-	compareNew        // phase 1 over the pairs with an appended row
-	searchKeys        // phase 2, until the round ends or pauses
+	finish      action = iota
+	compareAll         // phase 1 over all pairs of rows
+	compareNew         // phase 1 over the pairs with an appended row
+	closeColumn        // one pivot of StrategyPartition
+	searchKeys         // phase 2, until the round ends or pauses
 )
 
 // report is what each rank tells rank 0 after a step.
@@ -51,7 +55,9 @@ type search struct {
 	target *Target
 	// planner supplies each step's input and takes its result. It is nil but on rank 0.
 	planner   *planner
-	checkers  []Checker // one for each worker, once a step has needed them
+	checkers  []Checker         // one for each worker, once a step has needed them
+	partition *partition.Search // between the steps that close columns
+	started   bool              // it has taken the known sets
 	saveAsked atomic.Bool
 	exceeded  atomic.Int64 // as in report
 }
@@ -107,6 +113,9 @@ func (s *search) compareRows(next step) {
 // searchKeys runs phase 2.
 func (s *search) searchKeys(next step) {
 	p, shape := s.planner, s.target.Output.Shape
+	if next.Twins != nil {
+		shape = &keyset.Shape{Columns: shape.Columns, Twins: next.Twins, Required: shape.Required}
+	}
 	if s.team == nil {
 		if s.team = phase2.NewTeam(s.comm, len(shape.Twins)); p != nil && !s.team.OneSided() {
 			s.hooks.Notice("this MPI cannot make a one-sided window, so ranks steal work through messages; the keys are the same")

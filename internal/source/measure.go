@@ -21,6 +21,7 @@ const (
 // Size is what a look at the start of the files tells.
 type Size struct {
 	Divisible bool  // Spread takes the format
+	Again     bool  // the files can be read more than once
 	Parallel  bool  // ranks could read it side by side, if all see the files
 	Bytes     int64 // an estimate, unpacked; for Parquet, of what it would be as text
 	Rows      int64 // an estimate
@@ -46,7 +47,7 @@ func (f *Files) Measure(ctx context.Context, o Options, most int64) Size {
 			largest, largestPath = length, path
 		}
 	}
-	if largest > 0 {
+	if size.Again = size.Parallel; largest > 0 {
 		look := f.lookInto(ctx, largestPath, &o)
 		size.add(look, float64(stored)/float64(largest)*float64(len(f.Paths))/float64(files))
 		size.Parallel = size.Parallel && look.format != JSONLines && (!look.changed || 2*largest < stored+largest/2)

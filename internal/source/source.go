@@ -133,12 +133,14 @@ func (l *Loaded) Known(rule encode.NullRule) diffset.Known {
 }
 
 // Place names a row as the input numbers it, as in "line 7 of a.csv".
-func (l *Loaded) Place(row uint32) string {
+func (l *Loaded) Place(row uint32) string { return l.PlaceIn(&l.Table.Origins, row) }
+
+// PlaceIn is Place for a row of some part of the table.
+func (l *Loaded) PlaceIn(origins *encode.Origins, row uint32) string {
 	unit := "line"
 	if formatNamed(l.Rules.Format).numbersRows {
 		unit = "row"
 	}
-	origins := &l.Table.Origins
 	file, line := origins.Of(int(row))
 	if len(origins.Files) == 1 {
 		return fmt.Sprintf("%s %d", unit, line)

@@ -40,6 +40,15 @@ func (t *Table) Spelling(position int) encode.Spelling { return t.surveys[positi
 // many. It is the same on all ranks, and nothing may be added to it.
 func (t *Table) Dictionary(position int) *encode.Dictionary { return t.surveys[position].dictionary }
 
+// Constant reports whether all rows agree in a column under a null rule.
+func (t *Table) Constant(position int, rule encode.NullRule) bool {
+	s := &t.surveys[position]
+	if s.HasNull {
+		return !s.Many && len(s.Ends) == 0 && rule != encode.NullsDistinct
+	}
+	return !s.Many && len(s.Ends) <= 1
+}
+
 // Dictionaries returns the columns that have few values, with those values and no rows.
 func (t *Table) Dictionaries() *encode.Table {
 	few := &encode.Table{Names: t.Names}

@@ -41,11 +41,9 @@ const (
 type question struct {
 	agreed []int    // lanes; only the pairs that agree in them count
 	closed []uint64 // lanes that need no child
-	// depth is how many lanes a candidate may add to agreed, or anyDepth.
+	// depth is how many lanes a candidate may add to agreed, or AnySize.
 	depth int
 }
-
-const anyDepth = math.MaxInt
 
 type closer struct {
 	part
@@ -272,7 +270,7 @@ func (c *closer) compareGroups(depth, largest int, deadline int64) bool {
 			for _, earlier := range group[:i] {
 				// Without a bound, a pair that agrees in a closed lane is covered.
 				set := c.difference(earlier, group[i])
-				if (c.depth != anyDepth || diffset.Subset(l.closed, set)) && !covers(l.sets, set) {
+				if (c.depth != AnySize || diffset.Subset(l.closed, set)) && !covers(l.sets, set) {
 					c.learn(depth, set, earlier, group[i])
 				}
 			}

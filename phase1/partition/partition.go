@@ -28,7 +28,7 @@ import (
 
 // Options shape a search. They are the same on all ranks.
 type Options struct {
-	// MaxSize, unless negative, asks only for sets that tell which combinations of up
+	// MaxSize, unless AnySize, asks only for sets that tell which combinations of up
 	// to so many columns are keys.
 	MaxSize int
 	// Progress, unless nil, is told on rank 0 which share of a pass is done. Pass 0 makes the records.
@@ -36,6 +36,9 @@ type Options struct {
 	// PrintBits, unless 0, cuts the fingerprints short, so that tests meet collisions.
 	PrintBits int
 }
+
+// AnySize asks for all minimal sets.
+const AnySize = math.MaxInt
 
 // Search is one rank's part in the search of one table. Its methods are
 // collective unless they say otherwise, and give all ranks the same error. After
@@ -112,10 +115,7 @@ func (s *Search) Close() {
 // the same options has closed. Both are the same on all ranks.
 func (s *Search) Start(known *diffset.List, closed []int) (err error) {
 	s.sets = s.layout.toLanes(known)
-	q := question{agreed: s.required, closed: s.layout.newSet(), depth: anyDepth}
-	if s.options.MaxSize >= 0 {
-		q.depth = s.options.MaxSize
-	}
+	q := question{agreed: s.required, closed: s.layout.newSet(), depth: s.options.MaxSize}
 	for _, column := range closed {
 		diffset.Add(q.closed, s.layout.laneOf[column])
 	}
@@ -201,7 +201,7 @@ func (s *Search) step(n *node, limit int) error {
 
 func (s *Search) closeLane(n *node, lane, limit int) (err error) {
 	child := &node{question: question{agreed: append(slices.Clip(n.agreed), lane), closed: slices.Clone(n.closed), depth: n.depth}}
-	if n.depth != anyDepth {
+	if n.depth != AnySize {
 		child.depth--
 	}
 	for i := range s.own {

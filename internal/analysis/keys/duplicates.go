@@ -10,13 +10,13 @@ import (
 
 // Duplicates describes the rows that agree in all columns in use.
 type Duplicates struct {
-	Rows int          // how many would have to go
-	Pair diffset.Pair // the first two, as ascending rows of the table
+	Rows   int       // how many would have to go
+	Places [2]string // of the first two, as source.Loaded.Place names them
 	// WholeRows says that Request.DistinctRows is known to leave no duplicates,
 	// or no more than the tolerance. Knowing it takes all columns of the table.
 	WholeRows bool
 
-	groups *groups.Groups
+	groups *groups.Groups // nil for a table in blocks
 }
 
 // duplicates returns nil if duplicate rows are not why there is no key.
@@ -26,15 +26,22 @@ func (s *Subject) duplicates() *Duplicates {
 		return nil
 	}
 	pair := g.FirstPair()
-	d := &Duplicates{Rows: g.Excess(), Pair: diffset.Pair{s.Folded.TableRow(pair[0]), s.Folded.TableRow(pair[1])}, groups: g}
+	d := &Duplicates{Rows: g.Excess(), Places: s.places(&s.Table.Origins, diffset.Pair{s.Folded.TableRow(pair[0]), s.Folded.TableRow(pair[1])}), groups: g}
 	s.CompareWholeRows(d, s.Table)
 	return d
+}
+
+func (s *Subject) places(origins *encode.Origins, pair diffset.Pair) [2]string {
+	return [2]string{s.PlaceIn(origins, pair[0]), s.PlaceIn(origins, pair[1])}
 }
 
 // CompareWholeRows sets WholeRows, if the table is the subject's with every column coded.
 func (s *Subject) CompareWholeRows(d *Duplicates, t *encode.Table) {
 	if s.Choice.DistinctRows || len(t.Columns) < len(t.Names) || t.Rows != s.Table.Rows {
 		return
+	}
+	if d.groups == nil {
+		d.groups = t.Fold(s.Choice, 1).Duplicates()
 	}
 	// Rows that are equal throughout share a group, if they are in one at all.
 	var refiner groups.Refiner

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"hitucc/encode"
 	"hitucc/internal/core/check"
 	"hitucc/internal/engine"
 )
@@ -17,6 +18,8 @@ type Outcome struct {
 	// Excess returns rows − distinct for a key, given by position. It is set only
 	// if a tolerance was asked for, and is not safe for concurrent use.
 	Excess func(key []int) int
+
+	summaries map[int]*encode.Summary // by position, of a table in blocks
 }
 
 // Explain turns the result of the subject's Target into the outcome.
@@ -25,10 +28,22 @@ func (s *Subject) Explain(r *engine.Result) *Outcome {
 	if s.Request.Tolerance != "" {
 		o.Excess = s.excess()
 	}
-	if r.Complete && s.Request.Keep != engine.KeepSets && r.Tally.Total().Sign() == 0 {
+	if o.lacksKeys() && !s.inBlocks {
 		o.Duplicates = s.duplicates()
 	}
 	return o
+}
+
+func (o *Outcome) lacksKeys() bool {
+	return o.Complete && o.Request.Keep != engine.KeepSets && o.Tally.Total().Sign() == 0
+}
+
+// Summary describes a column of the outcome's keys, in the rows that were searched. The job must be Ranked.
+func (o *Outcome) Summary(position int) *encode.Summary {
+	if o.inBlocks {
+		return o.summaries[position]
+	}
+	return o.Table.Column(position).Summarise(o.Folded.Kept)
 }
 
 // Count returns the number of keys that the outcome lists.

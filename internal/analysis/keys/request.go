@@ -15,12 +15,16 @@ import (
 )
 
 // Job is one run. The command line and the Go API both build one. Of the other
-// ranks' jobs only Tuning and SaveNow are used.
+// ranks' jobs only Tuning and SaveNow are used, unless the job is InBlocks.
 type Job struct {
 	Source  source.Source
 	Request Request
 	Tuning  engine.Tuning
 	Hooks   Hooks
+	// InBlocks lets the table be read in blocks, so that the outcome has its names but not its columns.
+	InBlocks bool
+	// Ranked says that the caller will ask the outcome for summaries of columns.
+	Ranked bool
 }
 
 // Hooks connect a run with its caller. Each may be nil, and an error ends the run.
@@ -66,8 +70,8 @@ func (j Job) Validate() error {
 		return fault.Inputf("there is no null rule %s; the rules are equal, distinct and forbid", names.Quote(string(r.Nulls)))
 	case r.Top > 0 && r.Unsorted:
 		return fault.Inputf("%s ranks the keys, so they cannot be %s; drop one of the two", option.Top, option.Unsorted)
-	case r.Tolerance != "" && j.Tuning.Strategy == engine.StrategyPairs:
-		return fault.Inputf("%s pairs cannot find near-keys; drop it, or drop %s", option.Strategy, option.Tolerance)
+	case r.Tolerance != "" && (j.Tuning.Strategy == engine.StrategyPairs || j.Tuning.Strategy == engine.StrategyPartition):
+		return fault.Inputf("%s %s cannot find near-keys; drop it, or drop %s", option.Strategy, j.Tuning.Strategy, option.Tolerance)
 	}
 	_, err := toleratedRows(j.Request.Tolerance, 0)
 	return err

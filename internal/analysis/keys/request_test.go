@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"hitucc/collective"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/source"
 )
@@ -39,7 +40,7 @@ func TestOnlyTheColumnsNeededAreCoded(t *testing.T) {
 		{Request{Columns: []string{"b"}, Require: []string{"c"}}, []int{1, 2}, []int{1, 2}},
 		{Request{Exclude: []string{"b"}, DistinctRows: true}, []int{0, 1, 2}, []int{0, 2}},
 	} {
-		s, err := Load(t.Context(), Job{Request: c.request, Source: source.Files{Paths: []string{"-"}, Stdin: strings.NewReader("a,b,c\n1,2,3\n")}})
+		s, _, err := Load(t.Context(), collective.Solo(), Job{Request: c.request, Source: source.Files{Paths: []string{"-"}, Stdin: strings.NewReader("a,b,c\n1,2,3\n")}})
 		if err != nil {
 			t.Fatal(err)
 		}

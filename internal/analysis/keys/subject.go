@@ -5,6 +5,7 @@ import (
 	"context"
 	"runtime"
 
+	"hitucc/collective"
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/memory"
@@ -24,47 +25,81 @@ type Subject struct {
 	Tolerance int            // in rows
 
 	confirmed check.Confirmed // the near-keys that rank 0 has checked
+	// A table that was read in blocks has no columns here, but these.
+	inBlocks bool
+	hash     []byte // for checkpoints
 }
 
-// Load reads the columns that a valid job needs, and folds them. It runs on rank 0.
-func Load(ctx context.Context, j Job) (*Subject, error) {
-	r, threads := j.Request, j.Tuning.ThreadsAlone()
-	// As this runs on the header, a wrong name is refused before the rows are read.
-	toCode := func(all []string) ([]int, error) {
-		choice, err := r.choose(all)
-		if err == nil && j.Hooks.Header != nil {
-			err = j.Hooks.Header(all, choice.Use)
-		}
-		if r.DistinctRows {
-			return nil, err // whole rows are compared
-		}
-		return choice.Use, err
+// Load reads the columns that a valid job needs, and folds them. It is collective.
+// It gives rank 0 the subject, and all ranks their blocks if the table was read so.
+// The caller closes those, even after an error.
+func Load(ctx context.Context, c *collective.Comm, j Job) (s *Subject, blocks *Blocks, err error) {
+	blocks = new(Blocks)
+	blocks.Opened, err = source.Open(ctx, c, j.Source, source.Opening{
+		Reading: source.Reading{
+			Options: j.Request.Input, Threads: j.Tuning.ThreadsAlone(), Memory: j.Tuning.RootMemory, Select: j.toCode, BlockBytes: bytesARow * j.Tuning.PartRows,
+		},
+		Blocks: j.Tuning.Spread(ctx), Cores: j.Tuning.Cores, Way: j.way(), Pays: blocksPay,
+		Then: func(loaded *source.Loaded) (err error) {
+			s, err = foldWhole(j, loaded)
+			return err
+		},
+	})
+	if err == nil && blocks.Spread != nil {
+		s, err = blocks.fold(j)
 	}
-	loaded, err := j.Source.Load(ctx, source.Reading{Options: r.Input, Threads: threads, Memory: j.Tuning.RootMemory, Select: toCode})
 	if err != nil {
-		return nil, err
+		return nil, blocks, source.Stopped(ctx, err)
 	}
-	s := &Subject{Loaded: *loaded, Request: applied(r, loaded)}
+	return s, blocks, c.OnRoot(func() (err error) {
+		if s.Tolerance, err = toleratedRows(j.Request.Tolerance, s.Folded.Rows); err == nil && j.Hooks.Loaded != nil {
+			err = j.Hooks.Loaded(s)
+		}
+		return err
+	})
+}
+
+// toCode runs on the header, so a wrong name is refused before the rows are read.
+func (j Job) toCode(all []string) ([]int, error) {
+	choice, err := j.Request.choose(all)
+	if err == nil && j.Hooks.Header != nil {
+		err = j.Hooks.Header(all, choice.Use)
+	}
+	if j.Request.DistinctRows {
+		return nil, err // whole rows are compared
+	}
+	return choice.Use, err
+}
+
+// newSubject returns a subject that is yet to be folded.
+func newSubject(r Request, loaded *source.Loaded, hasNull func(position int) bool) (s *Subject, err error) {
+	s = &Subject{Loaded: *loaded, Request: applied(r, loaded)}
 	s.Exact = nil
 	if s.Choice, err = s.Request.choose(s.Table.Names); err != nil {
 		return nil, err
 	}
 	for _, position := range s.Choice.Require {
-		if s.Choice.Nulls == encode.NullsForbid && s.Table.Column(position).Null != encode.NoNull {
+		if s.Choice.Nulls == encode.NullsForbid && hasNull(position) {
 			return nil, fault.Inputf("column %q is required, but holds a null, which %s forbid rules out; drop it from %s or choose another null rule",
 				s.Table.Names[position], option.Nulls, option.Require)
 		}
 	}
-	// The reader's buffers are garbage now, and cheaper to use again than fresh pages are.
-	runtime.GC()
-	if err := s.admitFold(memory.Bound(j.Tuning.RootMemory), threads); err != nil {
+	return s, nil
+}
+
+func foldWhole(j Job, loaded *source.Loaded) (*Subject, error) {
+	s, err := newSubject(j.Request, loaded, func(position int) bool { return loaded.Table.Column(position).Null != encode.NoNull })
+	if err != nil {
 		return nil, err
 	}
-	s.Folded = s.Table.Fold(s.Choice, threads)
-	if s.Tolerance, err = toleratedRows(r.Tolerance, s.Folded.Rows); err == nil && j.Hooks.Loaded != nil {
-		err = j.Hooks.Loaded(s)
+	loaded.Exact = nil
+	// The reader's buffers are garbage now, and cheaper to use again than fresh pages are.
+	runtime.GC()
+	if err := s.admitFold(memory.Bound(j.Tuning.RootMemory), j.Tuning.ThreadsAlone()); err != nil {
+		return nil, err
 	}
-	return s, err
+	s.Folded = s.Table.Fold(s.Choice, j.Tuning.ThreadsAlone())
+	return s, nil
 }
 
 // applied returns the request with the rules that the table was read under.
@@ -78,7 +113,7 @@ func applied(r Request, loaded *source.Loaded) Request {
 }
 
 // Width returns the number of columns in use.
-func (s *Subject) Width() int { return cmp.Or(len(s.Choice.Use), len(s.Table.Columns)) }
+func (s *Subject) Width() int { return cmp.Or(len(s.Choice.Use), len(s.Table.Names)) }
 
 // Record is how a result came about, as JSON documents state it.
 type Record struct {

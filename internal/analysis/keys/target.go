@@ -36,7 +36,7 @@ func Target(c *collective.Comm, s *Subject, hooks Hooks) engine.Target {
 		f, r := s.Folded, s.Request
 		shared.Shape, shared.Tolerance = keyset.Shape{Columns: len(s.Table.Names), Twins: f.Twins, Required: f.Required}, s.Tolerance
 		t.EmptyIsKey, t.Identity, confirmed = s.requiredExcess() <= s.Tolerance, s.identity, &s.confirmed
-		t.Output = engine.Output{MaxSize: len(f.Columns), Limit: r.Limit, Keep: r.Keep, Stream: hooks.Stream}
+		t.Output = engine.Output{MaxSize: len(f.Twins), Limit: r.Limit, Keep: r.Keep, Stream: hooks.Stream}
 		if r.MaxSize > 0 {
 			t.Output.MaxSize = r.MaxSize - len(f.Required)
 		}
@@ -67,7 +67,10 @@ func (s *Subject) requiredExcess() int {
 
 // identity is for checkpoints. Stored ones depend on every byte of it.
 func (s *Subject) identity() (table []byte, question string) {
-	return fingerprint(s.Table), fmt.Sprintf("columns=%v require=%v nulls=%s distinct-rows=%t max-size=%d limit=%d tolerance=%d",
+	if table = s.hash; !s.inBlocks {
+		table = fingerprint(s.Table)
+	}
+	return table, fmt.Sprintf("columns=%v require=%v nulls=%s distinct-rows=%t max-size=%d limit=%d tolerance=%d",
 		s.Choice.Use, s.Folded.Required, s.Choice.Nulls, s.Choice.DistinctRows, s.Request.MaxSize, s.Request.Limit, s.Tolerance)
 }
 

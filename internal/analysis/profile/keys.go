@@ -66,7 +66,7 @@ func DigestKeys(o *keys.Outcome) (*Keys, error) {
 		BySize: []int{}, Shares: []Share{}, Recommended: []Recommendation{}, First: [][]string{},
 	}
 	if d := o.Duplicates; d != nil {
-		k.Duplicates = &Duplicates{Rows: d.Rows, Example: o.Place(d.Pair[0]) + " and " + o.Place(d.Pair[1]), WholeRows: d.WholeRows}
+		k.Duplicates = &Duplicates{Rows: d.Rows, Example: d.Places[0] + " and " + d.Places[1], WholeRows: d.WholeRows}
 	}
 	if o.Keys == nil {
 		return k, nil

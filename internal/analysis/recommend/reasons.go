@@ -18,7 +18,7 @@ func (t *traits) reasons(key scored, near bool) []string {
 		var list []string
 		for _, position := range key.key {
 			if has(t.of(position)) {
-				list = append(list, t.table.Names[position])
+				list = append(list, t.outcome.Table.Names[position])
 			}
 		}
 		return strings.Join(list, ", ")

@@ -151,6 +151,26 @@ func (l *List) Fold(twins [][]int) *List {
 	return folded
 }
 
+// Twins returns the families of columns that are in just the same sets, without those that are in none.
+func (l *List) Twins() (twins [][]int) {
+	family, in := map[string]int{}, make([]byte, (l.Len()+7)/8)
+	for column := range l.Columns {
+		clear(in)
+		used := false
+		for i := range l.Len() {
+			if Has(l.Set(i), column) {
+				in[i/8], used = in[i/8]|1<<(i%8), true
+			}
+		}
+		if at, seen := family[string(in)]; seen {
+			twins[at] = append(twins[at], column)
+		} else if used {
+			family[string(in)], twins = len(twins), append(twins, []int{column})
+		}
+	}
+	return twins
+}
+
 // Size returns the number of columns in a set.
 func Size(set []uint64) int {
 	size := 0

@@ -1,8 +1,9 @@
 // Package checkpoint stores the state of a paused run in one file.
 //
-// The file is the line "hitucc checkpoint 1\n", whose number is the format's
+// The file is the line "hitucc checkpoint 2\n", whose number is the format's
 // version, and then a zstd stream with checksums. That holds a gob of State, the
 // keys so far as gobs of []uint64 chunks, and an empty chunk that marks the end.
+// Version 1 lacks the fields of the strategy partition, and is still written without it.
 // A save replaces the file atomically, so a crash leaves the last one whole.
 package checkpoint
 
@@ -23,7 +24,7 @@ import (
 )
 
 const (
-	version  = 1
+	version  = 2
 	heading  = "hitucc checkpoint %d\n"
 	fileName = "checkpoint"
 )
@@ -44,7 +45,10 @@ type State struct {
 	// Twins is the column order: the positions that each folded column stands for.
 	Twins [][]int
 
-	Strategy string // in use: pairs or sample
+	// Spread says that the table was read in blocks, and Table is a hash of those.
+	Spread bool
+
+	Strategy string // in use: any but auto
 	Settled  bool   // auto can no longer switch
 	Sets     []byte // the difference sets, as diffset encodes them
 	// ExactUpTo says that every candidate of up to so many columns is a key.
@@ -55,6 +59,12 @@ type State struct {
 	RowOrder []uint32
 	Finished []uint64 // a bit for each task
 
+	// The strategy partition has covered all pairs that agree in one of ClosedColumns, or
+	// all pairs if Partitioned. Refolded, unless nil, has since taken the place of Twins.
+	ClosedColumns []int
+	Partitioned   bool
+	Refolded      [][]int
+
 	// Size bounds the candidates at present, and Rounds counts the rounds begun.
 	Size, Rounds int
 	// The open round, if there are Tasks: each is taken and then allowed columns.
@@ -64,6 +74,25 @@ type State struct {
 	Closed  bool // it has compared all pairs that agree in a failed candidate
 	Bounded bool // Size may have hidden a candidate
 	Tally   []byte
+}
+
+func (s *State) version() int {
+	if s.Strategy != "partition" {
+		return 1
+	}
+	return version
+}
+
+// Peek returns the state of the directory's checkpoint, or nil if it has none that can be read.
+func Peek(dir string) (state *State) {
+	if dir == "" {
+		return nil
+	}
+	if file, err := os.Open(Path(dir)); err == nil {
+		defer func() { _ = file.Close() }()
+		_ = decompress(file, func(r io.Reader) error { return gob.NewDecoder(r).Decode(&state) }) // Load will say what is wrong
+	}
+	return state
 }
 
 // Path returns the checkpoint file in a directory.
@@ -93,7 +122,7 @@ func Remove(dir string) error {
 // Save replaces the directory's checkpoint. keys yields the keys so far.
 func Save(dir string, state *State, keys func(yield func(chunk []uint64) error) error) error {
 	return outfile.Write(Path(dir), func(w io.Writer) error {
-		if _, err := fmt.Fprintf(w, heading, version); err != nil {
+		if _, err := fmt.Fprintf(w, heading, state.version()); err != nil {
 			return err
 		}
 		compressed, err := zstd.NewWriter(w, zstd.WithEncoderLevel(zstd.SpeedFastest))

@@ -23,6 +23,9 @@ func (s *stretch) words() (label, unit string) {
 	case engine.PhaseRead:
 		return "reading", "B"
 	case engine.PhaseSets:
+		if s.Pass > 0 {
+			return fmt.Sprintf("dividing rows, pass %d", s.Pass), ""
+		}
 		return "comparing rows", " pairs"
 	case engine.PhaseSearch:
 		if s.Round > 1 {
@@ -50,7 +53,9 @@ func (s *stretch) figures(now time.Time) string {
 	}
 	if spent := now.Sub(s.since).Seconds(); spent > 0 && s.Done > s.first {
 		rate := (s.Done - s.first) / spent
-		parts = append(parts, amount(rate, unit)+"/s")
+		if s.Pass == 0 {
+			parts = append(parts, amount(rate, unit)+"/s")
+		}
 		if left := (s.Total - s.Done) / rate; left > 0 && left < farOff.Seconds() {
 			parts = append(parts, clock(time.Duration(left*float64(time.Second)))+" left")
 		}

@@ -1,0 +1,169 @@
+package keys
+
+// A table that was read in blocks is folded, searched and explained by all ranks.
+// Rank 0's subject then has the table's names and counts, and none of its columns.
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"hitucc/collective"
+	"hitucc/encode"
+	"hitucc/internal/core/diffset"
+	"hitucc/internal/engine"
+	"hitucc/internal/engine/checkpoint"
+	"hitucc/internal/source"
+	"hitucc/internal/spread"
+)
+
+// bytesARow turns Tuning.PartRows into the size of a block.
+const bytesARow = 32
+
+// Blocks is one rank's part of a table that was read in blocks. Spread is nil if it was read whole.
+type Blocks struct {
+	source.Opened
+	searched engine.Spread
+}
+
+// way says how the job's table may be read. A checkpoint is resumed as it was begun.
+func (j Job) way() source.Way {
+	strategy, saved := cmp.Or(j.Tuning.Strategy, engine.StrategyAuto), checkpoint.Peek(j.Tuning.CheckpointDir)
+	switch {
+	case !j.InBlocks || j.Request.Tolerance != "" || strategy == engine.StrategyPairs || strategy == engine.StrategySample || saved != nil && !saved.Spread:
+		return source.Whole
+	case strategy == engine.StrategyPartition || saved != nil:
+		return source.InBlocks
+	}
+	return source.Either
+}
+
+// Blocks pay from tallRows on, where checks of a whole table miss the cache, and
+// from sharedRows on if that brings sharedGain times the cores to the reading.
+const (
+	tallRows   = 1 << 21
+	sharedRows = 1 << 18
+	sharedGain = 3
+)
+
+func blocksPay(size source.Size, gain float64) bool {
+	return size.Rows >= tallRows || size.Parallel && size.Rows >= sharedRows && gain >= sharedGain
+}
+
+// fold does what encode.Table.Fold does, but for twins. It is collective, and gives rank 0 the subject.
+func (b *Blocks) fold(j Job) (s *Subject, err error) {
+	t := b.Spread
+	if err := t.Comm.OnRoot(func() (err error) {
+		s, err = newSubject(j.Request, b.Loaded, t.HasNull)
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	var choice encode.Choice
+	if s != nil {
+		choice = s.Choice
+	}
+	if choice = collective.BroadcastValue(t.Comm, choice); choice.DistinctRows {
+		if err := t.DropRepeats(); err != nil {
+			return nil, err
+		}
+	}
+	f := &encode.Folded{Rows: t.Kept, Required: slices.Compact(choice.Require)}
+	b.searched = engine.Spread{Table: t, Required: f.Required, Nulls: choice.Nulls}
+	for _, position := range t.Positions {
+		switch {
+		case choice.Use != nil && !slices.Contains(choice.Use, position) || slices.Contains(f.Required, position):
+		case choice.Nulls == encode.NullsForbid && t.HasNull(position):
+			f.Forbidden = append(f.Forbidden, position)
+		case t.Constant(position, choice.Nulls):
+			f.Constant = append(f.Constant, position)
+		default:
+			b.searched.Free, f.Twins = append(b.searched.Free, position), append(f.Twins, []int{position})
+		}
+	}
+	var hash []byte
+	if j.Tuning.CheckpointDir != "" {
+		hash, err = t.Hash()
+	}
+	if s != nil {
+		s.Folded, s.inBlocks, s.hash = f, true, hash
+	}
+	return s, err
+}
+
+// SetTable gives the engine the table of a subject, which is nil but on rank 0.
+func (b *Blocks) SetTable(e *engine.Engine, s *Subject) {
+	var table *encode.Folded
+	if s != nil {
+		table = s.Folded
+	}
+	if b.Spread == nil {
+		e.SetTable(table)
+	} else {
+		e.SetSpread(table, b.searched)
+	}
+}
+
+// Explain adds to rank 0's outcome what only the blocks can tell. It is collective.
+func (b *Blocks) Explain(j Job, o *Outcome) error {
+	if b.Spread == nil {
+		return nil
+	}
+	var wanted struct {
+		Duplicates bool
+		Summaries  []int
+	}
+	if o != nil {
+		if wanted.Duplicates = o.lacksKeys(); j.Ranked && o.Tally.Total().Sign() > 0 {
+			wanted.Summaries = slices.Concat(slices.Concat(o.Shape.Twins...), o.Shape.Required)
+		}
+	}
+	wanted = collective.BroadcastValue(b.Spread.Comm, wanted)
+	// A time limit is for the search. What follows is part of writing its result.
+	b.Spread.Stop, b.Spread.Progress = nil, nil
+	summaries := map[int]*encode.Summary{}
+	for i, position := range wanted.Summaries {
+		if j.Hooks.Progress != nil && o != nil {
+			j.Hooks.Progress(engine.Progress{Phase: "describing columns", Done: float64(i), Total: float64(len(wanted.Summaries))})
+		}
+		summary, err := b.Spread.Summarise(position)
+		if summaries[position] = summary; err != nil {
+			return err
+		}
+	}
+	var d *Duplicates
+	var err error
+	if wanted.Duplicates {
+		d, err = b.duplicates(o)
+	}
+	if o != nil {
+		o.summaries, o.Duplicates = summaries, d
+	}
+	return err
+}
+
+// duplicates is Subject.duplicates for blocks.
+func (b *Blocks) duplicates(o *Outcome) (*Duplicates, error) {
+	t, by := b.Spread, spread.Grouping{Positions: slices.Concat(b.searched.Free, b.searched.Required)}
+	if b.searched.Nulls == encode.NullsDistinct {
+		by.NotNull = by.Positions
+	}
+	repeats, err := t.Repeats(by)
+	if err != nil || repeats.Rows == 0 {
+		return nil, err
+	}
+	d := &Duplicates{Rows: repeats.Rows}
+	if len(t.Positions) == len(t.Names) && t.Kept == t.Rows {
+		whole := repeats
+		if slices.ContainsFunc(t.Positions, func(p int) bool { return !slices.Contains(by.Positions, p) && !t.Constant(p, encode.NullsEqual) }) {
+			by.Positions = t.Positions
+			whole, err = t.Repeats(by)
+		}
+		d.WholeRows = whole.Rows == repeats.Rows
+	}
+	pair, failure := t.Fetch(repeats.Pair[:], nil)
+	if pair != nil {
+		d.Places = o.places(&pair.Origins, diffset.Pair{0, 1})
+	}
+	return d, errors.Join(err, failure)
+}
