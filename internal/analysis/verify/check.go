@@ -42,6 +42,16 @@ func Check(t *encode.Table, rules []Rule, nulls encode.NullRule, threads int) ([
 	return findings, nil
 }
 
+// Bytes returns about the most memory that Check takes beside the table.
+func Bytes(t *encode.Table, rules []Rule, threads int) int64 {
+	groupings := 0 // that may be under way at once
+	for _, rule := range rules {
+		groupings += len(rule.Columns) + len(rule.Dependents)
+	}
+	// A finding keeps its groups and the codes of its dependents.
+	return int64(t.Rows) * groups.BytesARow * int64(len(rules)+min(threads, groupings))
+}
+
 type checker struct {
 	table   *encode.Table
 	nulls   encode.NullRule

@@ -2,8 +2,9 @@ package verify
 
 import (
 	"cmp"
-	"maps"
 	"slices"
+
+	"hitucc/internal/core/groups"
 )
 
 // ranking finds the first n of many items in a list of at most 2n + 1. Once that is
@@ -47,24 +48,35 @@ func largerFirst(a, b []uint32) int {
 	return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a[0], b[0]))
 }
 
-// Largest returns the first n of Groups by size and then by their first row, without sorting all.
-func (f *Finding) Largest(n int) [][]uint32 {
-	largest := ranking[[]uint32]{n, largerFirst}
+// Largest returns the first n of Groups by size and then by their first row.
+func (f *Finding) Largest(n int) [][]uint32 { return largest(f.Groups, n) }
+
+func largest(g *groups.Groups, n int) [][]uint32 {
+	r := ranking[[]uint32]{n, largerFirst}
 	var list [][]uint32
-	for i := range f.Groups.Len() {
-		if rows := f.Groups.Group(i); largest.admits(list, rows) {
-			list = largest.add(list, rows)
+	for i := range g.Len() {
+		if rows := g.Group(i); r.admits(list, rows) {
+			list = r.add(list, rows)
 		}
 	}
-	return largest.best(list)
+	return r.best(list)
 }
 
-// variants splits a dependency's group by the values of the dependents, the largest first.
-func (f *Finding) variants(rows []uint32) [][]uint32 {
-	byCode := map[uint32][]uint32{}
-	for _, row := range rows {
-		code := f.dependent.At(int(row))
-		byCode[code] = append(byCode[code], row)
+// variants splits a dependency's group by the values of the dependents. It counts
+// the parts, and returns the n largest.
+func (f *Finding) variants(refiner *groups.Refiner, rows []uint32, n int) (count int, list [][]uint32) {
+	var several groups.Groups
+	refiner.Refine(&several, &groups.Groups{Rows: rows, Ends: []uint32{uint32(len(rows))}}, f.dependent)
+	list = largest(&several, n)
+	// If the list has room, it has all larger parts, and any other code is that of a single row.
+	isListed := map[uint32]bool{}
+	for _, variant := range list {
+		isListed[f.dependent.At(int(variant[0]))] = true
 	}
-	return slices.SortedFunc(maps.Values(byCode), largerFirst)
+	for i := 0; i < len(rows) && len(list) < n; i++ {
+		if !isListed[f.dependent.At(int(rows[i]))] {
+			list = append(list, rows[i:i+1])
+		}
+	}
+	return len(rows) - several.Excess(), list
 }

@@ -7,6 +7,7 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
+	"hitucc/internal/core/groups"
 )
 
 // DefaultShown is how many groups of a rule are shown unless the user says otherwise.
@@ -91,14 +92,15 @@ func Summarise(t *encode.Table, findings []Finding, shown int) *Report {
 		return s
 	}
 	r := &Report{Rows: t.Rows, Table: t}
+	var refiner groups.Refiner
 	for _, f := range findings {
 		s := Summary{Outcome: f.Outcome, Offending: len(f.Groups.Rows) + len(f.NullRows), GroupCount: f.Groups.Len(), Nulls: sample(f.NullRows)}
 		for _, rows := range f.Largest(shown) {
 			g := Group{Sample: sample(rows)}
 			if f.dependent != nil {
-				variants := f.variants(rows)
-				g.VariantCount = len(variants)
-				for _, variant := range firstOf(variants, listed(shown)) {
+				var variants [][]uint32
+				g.VariantCount, variants = f.variants(&refiner, rows, listed(shown))
+				for _, variant := range variants {
 					g.Variants = append(g.Variants, sample(variant))
 				}
 			}

@@ -51,19 +51,19 @@ func (f *finder) each(worker, i int, yield func(row, group int, right []byte)) e
 
 // largestVariants returns so many of each of the finder's groups, leaving out lone rows. It is collective.
 func (all *tallies) largestVariants(f *finder, n int) (map[part]bool, error) {
-	largest := largestTallies(n)
+	ranked := largestTallies(n)
 	variants, err := collect(all.table, all.whole.Bins(), func(worker, bin int) (map[int][]tally, error) {
 		found := map[int][]tally{}
 		return found, all.whole.Each(worker, bin, func(g spread.Group) {
 			left, right := all.rule.split(g.Key)
 			if group, ok := f.groups[string(left)]; ok && !all.agreesWithNone(right) {
-				found[group] = offer(largest, found[group], tally{Key: right, Rows: g.Rows, First: g.First})
+				found[group] = offer(ranked, found[group], tally{Key: right, Rows: g.Rows, First: g.First})
 			}
 		})
-	}, func(a, b map[int][]tally) map[int][]tally { return mergeMaps(a, b, largest.merge) })
+	}, func(a, b map[int][]tally) map[int][]tally { return mergeMaps(a, b, ranked.merge) })
 	parts := map[part]bool{}
 	for group, list := range variants {
-		for _, variant := range largest.best(list) {
+		for _, variant := range ranked.best(list) {
 			parts[part{group, string(variant.Key)}] = true
 		}
 	}
@@ -167,9 +167,9 @@ func (s *Summary) addSamples(parts map[part]Sample, most int) {
 			s.Groups[p.Group].Variants = append(s.Groups[p.Group].Variants, sample)
 		}
 	}
-	largest := ranking[Sample]{most, func(a, b Sample) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.First[0], b.First[0])) }}
+	ranked := ranking[Sample]{most, func(a, b Sample) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.First[0], b.First[0])) }}
 	for i := range s.Groups {
-		s.Groups[i].Variants = largest.best(s.Groups[i].Variants)
+		s.Groups[i].Variants = ranked.best(s.Groups[i].Variants)
 	}
 }
 

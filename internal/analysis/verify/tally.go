@@ -161,20 +161,20 @@ type total struct {
 
 // total keeps the n largest groups. It is collective, and the same on all ranks.
 func (all *tallies) total(n int) (total, error) {
-	largest, bins := largestTallies(n), all.whole.Bins()
+	ranked, bins := largestTallies(n), all.whole.Bins()
 	if all.left != nil {
 		bins = len(all.left.Own)
 	}
 	sum, err := collect(all.table, bins, func(worker, bin int) (sum total, err error) {
 		err = all.each(worker, bin, func(t tally) {
 			if t.Variants > 1 {
-				sum = total{sum.Groups + 1, sum.Rows + t.Rows, sum.Remove + t.Rows - t.Most, offer(largest, sum.Largest, t)}
+				sum = total{sum.Groups + 1, sum.Rows + t.Rows, sum.Remove + t.Rows - t.Most, offer(ranked, sum.Largest, t)}
 			}
 		})
 		return sum, err
 	}, func(a, b total) total {
-		return total{a.Groups + b.Groups, a.Rows + b.Rows, a.Remove + b.Remove, largest.merge(a.Largest, b.Largest)}
+		return total{a.Groups + b.Groups, a.Rows + b.Rows, a.Remove + b.Remove, ranked.merge(a.Largest, b.Largest)}
 	})
-	sum.Largest = largest.best(sum.Largest)
+	sum.Largest = ranked.best(sum.Largest)
 	return sum, err
 }
