@@ -82,10 +82,12 @@ func tables(c *cli.Context) ([]string, error) {
 type shownFiles struct {
 	source.Files
 	env *Env
+	// printed are the notices so far, as a table that does not fit whole is read twice.
+	printed []string
 }
 
 func (e *Env) files(paths []string, hash bool) *shownFiles {
-	return &shownFiles{source.Files{Paths: paths, Stdin: e.Stdin, Hash: hash}, e}
+	return &shownFiles{Files: source.Files{Paths: paths, Stdin: e.Stdin, Hash: hash}, env: e}
 }
 
 func (f *shownFiles) Load(ctx context.Context, r source.Reading) (*source.Loaded, error) {
@@ -109,7 +111,10 @@ func (f *shownFiles) progress(done, total int64) {
 func (f *shownFiles) printNotices(loaded *source.Loaded) {
 	if loaded != nil {
 		for _, notice := range loaded.Notices {
-			f.env.Notice(notice)
+			if !slices.Contains(f.printed, notice) {
+				f.env.Notice(notice)
+			}
 		}
+		f.printed = loaded.Notices
 	}
 }

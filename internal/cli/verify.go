@@ -11,6 +11,7 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/analysis/verify"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/engine"
 	"hitucc/internal/output/verifyreport"
 	"hitucc/internal/source"
 )
@@ -26,7 +27,6 @@ type verification struct {
 	shown      int
 }
 
-// verifyCommand does all its work on rank 0, as that is mostly reading.
 func verifyCommand(env *Env) *cli.Command {
 	r := &verification{env: env, shown: verify.DefaultShown}
 	return &cli.Command{
@@ -54,33 +54,32 @@ func (r *verification) action(c *cli.Context) error {
 	if err := r.env.CheckOutputs(paths, r.output.Path, r.violations); err != nil {
 		return err
 	}
-	return r.env.Comm.OnRoot(func() error { return r.verify(c.Context, paths) })
+	report, offenders, err := verify.Run(c.Context, r.env.Comm, r.job(c.Context, paths))
+	if err != nil {
+		return err
+	}
+	return r.env.Comm.OnRoot(func() error { return r.write(report, offenders) })
 }
 
-func (r *verification) verify(ctx context.Context, paths []string) error {
-	r.input.Memory = r.env.RootMemory
-	r.input.Threads, r.input.Select = r.env.RootThreads, func(all []string) ([]int, error) {
-		needed, err := verify.Needs(r.rules, all)
-		if r.violations != "" {
-			return nil, err // whole rows
-		}
-		return needed, err
+func (r *verification) job(ctx context.Context, paths []string) verify.Job {
+	r.input.Threads, r.input.Memory = r.env.RootThreads, r.env.RootMemory
+	tuning := r.env.tuned(engine.Tuning{})
+	return verify.Job{
+		Source: r.env.files(paths, false), Reading: r.input, Blocks: tuning.Spread(ctx), Cores: r.env.Cores,
+		Rules: r.rules, Nulls: r.nulls, Shown: r.shown, Offenders: r.violations != "",
+		Progress: func(pass int, done, total float64) {
+			r.env.Progress(engine.Progress{Phase: "checking", Pass: pass, Done: done, Total: total})
+		},
 	}
-	loaded, err := r.env.files(paths, false).Load(ctx, r.input)
-	if err != nil {
-		return err
-	}
-	findings, err := verify.Check(loaded.Table, r.rules, loaded.NullRule(r.nulls), r.env.RootThreads)
-	if err != nil {
-		return err
-	}
-	if r.violations != "" {
-		if err := r.env.Write(r.violations, func(w io.Writer) error { return verifyreport.WriteViolations(w, loaded.Exact, findings) }); err != nil {
+}
+
+func (r *verification) write(report *verify.Report, offenders *verify.Offenders) error {
+	if offenders != nil {
+		if err := r.env.Write(r.violations, func(w io.Writer) error { return verifyreport.WriteViolations(w, offenders) }); err != nil {
 			return err
 		}
 	}
-	report := verify.Summarise(loaded.Table, findings, r.shown)
-	err = r.env.Write(r.output.Path, func(w io.Writer) error {
+	err := r.env.Write(r.output.Path, func(w io.Writer) error {
 		if r.output.Format() == "text" {
 			return verifyreport.WriteText(w, report)
 		}

@@ -35,6 +35,8 @@ type Opening struct {
 
 	// The rest counts on rank 0 only.
 	Way Way
+	// WholeFirst tries a table whole however long its text is, if it can be read again.
+	WholeFirst bool
 	// Pays says whether blocks are quicker for a table that would fit whole, where the
 	// ranks together have so many times the cores that rank 0 has alone.
 	Pays func(size Size, gain float64) bool
@@ -95,7 +97,8 @@ func (o *Opening) tryWhole(ctx context.Context, from Source, gain float64) (_ *L
 			ahead = min(ahead, fits/4)
 		}
 		size = divisible.Measure(ctx, o.Options, ahead)
-		if size.Divisible && (o.Way == InBlocks || !size.Exact || fits > 0 && size.Bytes > fits || o.Pays(size, gain)) {
+		large := !size.Exact || fits > 0 && size.Bytes > fits
+		if size.Divisible && (o.Way == InBlocks || large && (!o.WholeFirst || !size.Again) || o.Pays(size, gain)) {
 			return nil, true, nil
 		}
 	}

@@ -42,8 +42,8 @@ func Check(t *encode.Table, rules []Rule, nulls encode.NullRule, threads int) ([
 	return findings, nil
 }
 
-// Bytes returns about the most memory that Check takes beside the table.
-func Bytes(t *encode.Table, rules []Rule, threads int) int64 {
+// bytesToCheck returns about the most memory that Check takes beside the table.
+func bytesToCheck(t *encode.Table, rules []Rule, threads int) int64 {
 	groupings := 0 // that may be under way at once
 	for _, rule := range rules {
 		groupings += len(rule.Columns) + len(rule.Dependents)

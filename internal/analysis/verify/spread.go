@@ -34,12 +34,6 @@ const (
 	triedBlocks = 2
 )
 
-// Offenders is the part of a table that breaks some rules.
-type Offenders struct {
-	Exact    *encode.Table // whole rows, as the files spell them
-	Findings []Finding     // about those
-}
-
 // CheckSpread gives rank 0 the report that Check and Summarise give for the whole
 // table. If the table keeps its exact values, rank 0 also gets the offending rows,
 // provided that they fit its memory. It is collective.

@@ -23,7 +23,7 @@ func written(r *verify.Report, o *verify.Offenders) string {
 	var out strings.Builder
 	err := errors.Join(WriteText(&out, r), WriteJSON(&out, r))
 	if o != nil {
-		err = errors.Join(err, WriteViolations(&out, o.Exact, o.Findings))
+		err = errors.Join(err, WriteViolations(&out, o))
 	}
 	return fmt.Sprint(out.String(), err, r.Verdict())
 }

@@ -5,16 +5,15 @@ import (
 	"slices"
 	"strconv"
 
-	"hitucc/encode"
 	"hitucc/internal/analysis/verify"
 	"hitucc/internal/base/names"
 	"hitucc/internal/output"
 )
 
 // WriteViolations writes every offending row as CSV, once for each rule that it
-// breaks, behind four columns that say which and where. All of the table's
-// columns must be coded.
-func WriteViolations(w io.Writer, t *encode.Table, findings []verify.Finding) error {
+// breaks, behind four columns that say which and where.
+func WriteViolations(w io.Writer, o *verify.Offenders) error {
+	t := o.Exact
 	// Without the byte order mark, Excel reads the file in a legacy encoding.
 	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
 		return err
@@ -28,7 +27,7 @@ func WriteViolations(w io.Writer, t *encode.Table, findings []verify.Finding) er
 			out.Row(int(row), rule, group, at.File, strconv.Itoa(at.Line))
 		}
 	}
-	for _, f := range findings {
+	for _, f := range o.Findings {
 		rule := title(namesOf(t, f.Columns), namesOf(t, f.Dependents))
 		writeRows(rule, "null", f.NullRows)
 		for i, rows := range f.Largest(f.Groups.Len()) {
