@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	exchangeWindow = 8 << 20
+	exchangeWindow = 4 << 20
 	// exchangePace is the sleep of a rank whose workers are busy. The window lasts
 	// longer than that, and quicker polls would only take the core from them.
 	exchangePace = 2 * time.Millisecond
@@ -34,8 +34,7 @@ type Exchange struct {
 	mutex   sync.Mutex
 	freed   sync.Cond
 	queued  []parcel
-	untaken int      // bytes, queued or sent
-	spare   [][]byte // of parcels that were taken
+	untaken int // bytes, queued or sent
 	closed  bool
 }
 
@@ -55,22 +54,21 @@ func (c *Comm) NewExchange() *Exchange {
 // Send sends a copy of the parts, end to end. It waits while the window is full,
 // so it must not be called by the goroutine that calls Run.
 func (x *Exchange) Send(to int, parts ...[]byte) {
-	var data []byte
-	x.mutex.Lock()
-	for x.untaken >= exchangeWindow {
-		x.signal()
-		x.freed.Wait()
+	size := 0
+	for _, part := range parts {
+		size += len(part)
 	}
-	if last := len(x.spare) - 1; last >= 0 {
-		data, x.spare = x.spare[last][:0], x.spare[:last]
-	}
-	x.mutex.Unlock()
+	data := Buffer(size)
 	for _, part := range parts {
 		data = append(data, part...)
 	}
 	x.mutex.Lock()
-	x.queued, x.untaken = append(x.queued, parcel{to: to, data: data}), x.untaken+len(data)
-	x.mutex.Unlock()
+	defer x.mutex.Unlock()
+	for x.untaken >= exchangeWindow {
+		x.signal()
+		x.freed.Wait()
+	}
+	x.queued, x.untaken = append(x.queued, parcel{to: to, data: data}), x.untaken+cap(data)
 }
 
 // Close says that this rank sends no more.
@@ -89,8 +87,8 @@ func (x *Exchange) signal() {
 }
 
 // Run moves parcels until all ranks have closed the exchange and received all.
-// It gives this rank's parcels to receive, each sender's in order. Now and then
-// it sums up what report returns on each rank, and gives the totals to tell. The
+// It gives this rank's parcels to receive, each sender's in order and valid during
+// the call. Now and then it sums up what report returns on each rank, and gives the totals to tell. The
 // last totals are of reports made after Close, and are the same on all ranks.
 func (x *Exchange) Run(receive func(Message), report func() []int64, tell func(totals []int64)) {
 	c := x.comm
@@ -103,6 +101,7 @@ func (x *Exchange) Run(receive func(Message), report func() []int64, tell func(t
 			c.Poll()
 			for m, ok := c.take(AnyRank, x.tag); ok; m, ok = c.take(AnyRank, x.tag) {
 				receive(m)
+				recycle(m.Data)
 				moved = true
 			}
 			before := c.sent
@@ -139,7 +138,8 @@ func (x *Exchange) move(sent []parcel) (_ []parcel, waits, finished bool) {
 	x.mutex.Lock()
 	sent = slices.DeleteFunc(sent, func(p parcel) bool {
 		if p.request.taken {
-			x.untaken, x.spare = x.untaken-len(p.data), append(x.spare, p.data)
+			x.untaken -= cap(p.data)
+			recycle(p.data)
 		}
 		return p.request.taken
 	})

@@ -3,7 +3,10 @@ package engine
 // Sets learnt by sampling are never wasted, so auto starts with sample, and
 // switches to pairs when the checks still to come are forecast to cost more than
 // all pairs. It reviews that first when a quarter of the cost of pairs has gone, and then
-// whenever the time has doubled.
+// whenever the time has doubled. For a tall table it weighs partition in place of pairs.
+//
+// Every cost is CPU time over the real cores of all ranks, so neither crowded ranks
+// nor other programs make a strategy look slow.
 
 import (
 	"context"
@@ -11,6 +14,7 @@ import (
 	"time"
 
 	"hitucc/encode"
+	"hitucc/internal/core/diffset"
 	"hitucc/phase1"
 	"hitucc/phase2"
 )
@@ -30,18 +34,29 @@ const (
 	estimateShare = 16 // of the time so far: the most that another estimate may take
 	trialShare    = 4  // of the cost of pairs: the time that sample gets for sure
 	surveyShare   = 25 // of the cost of pairs: the time for counting candidates
+
+	// From tallRows on, checks miss the cache, and the parts of partition do the same
+	// work partsGain times as fast. A pass takes so many nanoseconds for a row, and for
+	// each of its bytes. Sample gets a passTrialShare of the passes' time for sure.
+	tallRows       = 1 << 20
+	partsGain      = 3
+	passARow       = 50
+	passAByte      = 1.5
+	passTrialShare = 4
 )
 
-// auto decides when a search switches from sample to pairs.
+// auto decides when a search switches from sample to another strategy.
 type auto struct {
-	table            *encode.Folded
-	threads, workers int // of rank 0, and of all ranks
+	table   *encode.Folded
+	threads int     // of rank 0
+	cores   float64 // of all ranks
 
 	settled bool // the strategy can no longer change
 	tried   bool // sample has had its share of the cost of pairs
 
 	spent, nextReview time.Duration // on checked steps so far, and when to review
 	started           time.Time
+	worked            time.Duration // the CPU time of those steps, on all ranks
 	checks            int64
 
 	floor, pairs time.Duration // the least that pairs takes, and the last estimate
@@ -50,7 +65,7 @@ type auto struct {
 
 // newAuto also returns the strategy to start with.
 func newAuto(e *Engine, t *Target, room *room) (*auto, Strategy) {
-	a := &auto{table: e.table, threads: e.tuning.Threads, workers: e.workers, settled: true}
+	a := &auto{table: e.table, threads: e.tuning.Threads, cores: e.cores, settled: true}
 	switch {
 	case !t.Pairs.All || e.tuning.Strategy == StrategySample:
 		return a, StrategySample
@@ -61,16 +76,19 @@ func newAuto(e *Engine, t *Target, room *room) (*auto, Strategy) {
 	}
 	rows := float64(a.table.Rows)
 	// Preparing the cells falls to rank 0 alone.
-	a.floor = time.Duration(leastACell*rows*float64(len(a.table.Columns))/float64(a.threads) + leastAPair*rows*rows/2/float64(a.workers))
+	a.floor = time.Duration(leastACell*rows*float64(len(a.table.Columns))/float64(a.threads) + leastAPair*rows*rows/2/a.cores)
 	a.nextReview, a.settled = a.floor, false
 	return a, StrategySample
 }
 
 // startStep returns when the step must pause for a review, or zero for never.
-func (a *auto) startStep(s step) time.Time {
+func (a *auto) startStep(s step, r *rounds) time.Time {
 	a.started = time.Now()
 	if a.settled || !s.Checked {
 		return time.Time{}
+	}
+	if a.spent == 0 && a.table.Rows >= tallRows {
+		a.nextReview = min(a.floor, a.passes(r)/passTrialShare)
 	}
 	return a.started.Add(a.nextReview - a.spent)
 }
@@ -79,17 +97,29 @@ func (a *auto) endStep(s step, reports []report) {
 	if s.Checked {
 		a.spent += time.Since(a.started)
 		for _, r := range reports {
-			a.checks += r.Checks
+			a.checks, a.worked = a.checks+r.Checks, a.worked+r.Worked
 		}
 	}
 }
 
-// prefersPairs reports that it is time for a review, and that pairs is cheaper.
-func (a *auto) prefersPairs(ctx context.Context, r *rounds) bool {
+// review returns the strategy to go on with, which is sample unless a review is due and finds a cheaper one.
+func (a *auto) review(ctx context.Context, r *rounds) Strategy {
 	if a.settled || r.exact() || a.spent <= a.nextReview {
-		return false
+		return StrategySample
 	}
 	a.nextReview = 2 * a.spent
+	switch {
+	case a.table.Rows < tallRows:
+		if a.prefersPairs(ctx, r) && ctx.Err() == nil {
+			return StrategyPairs
+		}
+	case !a.checksEndWithin(ctx, r, a.passes(r)*partsGain/(partsGain-1), lateUnderestimate) && ctx.Err() == nil:
+		return StrategyPartition
+	}
+	return StrategySample
+}
+
+func (a *auto) prefersPairs(ctx context.Context, r *rounds) bool {
 	underestimate := time.Duration(earlyUnderestimate)
 	if a.tried {
 		underestimate = lateUnderestimate
@@ -99,7 +129,7 @@ func (a *auto) prefersPairs(ctx context.Context, r *rounds) bool {
 	}
 	if a.spent > estimateShare*a.estimating { // more sets make pairs cheaper
 		start := time.Now()
-		a.pairs = max(a.floor, phase1.Estimate(a.table.Columns, r.sets, a.threads)/time.Duration(a.workers))
+		a.pairs = max(a.floor, a.overCores(phase1.Estimate(a.table.Columns, r.sets, a.threads)))
 		a.estimating = time.Since(start)
 	}
 	if a.spent < a.pairs/trialShare {
@@ -107,14 +137,31 @@ func (a *auto) prefersPairs(ctx context.Context, r *rounds) bool {
 		return false
 	}
 	a.tried = true
-	return !a.checksEndWithin(ctx, r, a.pairs, underestimate) && ctx.Err() == nil
+	return !a.checksEndWithin(ctx, r, a.pairs, underestimate)
+}
+
+func (a *auto) overCores(cpu time.Duration) time.Duration {
+	return time.Duration(float64(cpu) / a.cores)
+}
+
+// passes estimates what partition takes to move the rows: a pass for each column
+// of the smallest set, and one to make the records.
+func (a *auto) passes(r *rounds) time.Duration {
+	passes, aRow := 1, float64(passARow)
+	if r.sets.Len() > 0 {
+		passes += diffset.Size(r.sets.Set(0))
+	}
+	for i := range a.table.Columns {
+		aRow += passAByte * float64(a.table.Columns[i].Width())
+	}
+	return a.overCores(time.Duration(float64(passes*a.table.Rows) * aRow))
 }
 
 // checksEndWithin reports whether the round's remaining candidates are forecast
 // to be checked in that time. Counting one costs a small part of checking it, so a
 // count that takes long means no.
 func (a *auto) checksEndWithin(ctx context.Context, r *rounds, limit, underestimate time.Duration) bool {
-	most := int64(float64(a.checks+1) * float64(limit) / float64(a.spent*underestimate))
+	most := int64(float64(a.checks+1) * float64(limit) / float64(a.overCores(a.worked+1)*underestimate+1))
 	var candidates atomic.Int64
 	deadline := time.Now().Add(limit / surveyShare)
 	survey := phase2.Round{

@@ -8,6 +8,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 
 	"hitucc/collective"
@@ -27,9 +28,9 @@ type Engine struct {
 	hooks  Hooks
 	meter  *meter
 
-	table   *encode.Folded // on rank 0
-	spread  *Spread        // on all ranks, in place of the table's columns
-	workers int            // of all ranks, on rank 0
+	table  *encode.Folded // on rank 0
+	spread *Spread        // on all ranks, in place of the table's columns
+	cores  float64        // the real ones of all ranks, on rank 0
 
 	// These are made when first needed, and serve later searches too. Phase 1 frees shared.
 	team    *phase2.Team
@@ -69,8 +70,8 @@ func New(c *collective.Comm, t Tuning, h Hooks) *Engine {
 // SetTable takes rank 0's table, once and before any search.
 func (e *Engine) SetTable(table *encode.Folded) {
 	e.table = table
-	for _, threads := range collective.GatherValues(e.comm, e.tuning.Threads) {
-		e.workers += threads
+	for _, cores := range collective.GatherValues(e.comm, cmp.Or(e.tuning.Cores, float64(e.tuning.Threads))) {
+		e.cores += cores
 	}
 	e.meter.book(PhaseRead)
 }

@@ -4,12 +4,12 @@ package engine
 // candidate that they allow is known to be a key.
 //
 //	                   start, or resume a checkpoint
-//	       pairs │              sample │              │ the sets are
-//	             ▼                     ▼              │ known already
+//	    pairs or │              sample │              │ the sets are
+//	   partition ▼                     ▼              │ known already
 //	┌──────────────┐ auto switches ┌───────────────┐  │
 //	│ compare rows │◀──────────────│ checked round │◀─┼─┐ learnt sets
-//	└──────────────┘               └───────────────┘──┼─┘
-//	   all pairs │     learnt the last │       │      │
+//	│ close columns│               └───────────────┘──┼─┘
+//	└──────────────┘   learnt the last │       │      │
 //	        done ▼        missing sets │       │      │
 //	┌─────────────────┐◀───────────────┘       │      │
 //	│ unchecked round │◀───────────────────────┼──────┘
@@ -101,8 +101,13 @@ func (p *planner) next() step {
 	if p.rounds.failure() != nil || p.rounds.final {
 		return step{}
 	}
-	if !p.stop && p.ctx.Err() == nil && p.auto.prefersPairs(p.ctx, p.rounds) && p.room.pairsFit() {
-		p.take(StrategyPairs)
+	if !p.stop && p.ctx.Err() == nil {
+		switch cheapest := p.auto.review(p.ctx, p.rounds); {
+		case cheapest == StrategyPairs && p.room.pairsFit():
+			p.take(StrategyPairs)
+		case cheapest != StrategySample:
+			p.take(StrategyPartition)
+		}
 	}
 	p.stop = p.stop || p.ctx.Err() != nil
 	next := p.choose()
@@ -118,7 +123,7 @@ func (p *planner) next() step {
 		return step{}
 	}
 	p.pauseAt = p.saver.due
-	if review := p.auto.startStep(next); !review.IsZero() && (p.pauseAt.IsZero() || review.Before(p.pauseAt)) {
+	if review := p.auto.startStep(next, p.rounds); !review.IsZero() && (p.pauseAt.IsZero() || review.Before(p.pauseAt)) {
 		p.pauseAt = review
 	}
 	return next

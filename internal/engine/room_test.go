@@ -15,10 +15,10 @@ import (
 	"hitucc/internal/testing/brute"
 )
 
-func TestStepsThatDoNotFitAreRefusedOnAllRanks(t *testing.T) {
+func TestStepsThatDoNotFitAreRefusedOnAllRanksOrAvoided(t *testing.T) {
 	columns := brute.Vectors([][]string{{"x", "x"}, {"x", "y"}, {"y", "x"}}, 2)
 	shape := &keyset.Shape{Columns: 2, Twins: [][]int{{0}, {1}}}
-	for strategy, want := range map[engine.Strategy]string{engine.StrategyAuto: "checking", engine.StrategySample: "checking", engine.StrategyPairs: "all pairs"} {
+	for strategy, want := range map[engine.Strategy]string{engine.StrategyAuto: "", engine.StrategySample: "checking", engine.StrategyPairs: "all pairs"} {
 		for _, ranks := range []int{1, 3} {
 			if err := collective.Local(ranks, collective.LocalOptions{}, func(c *collective.Comm) error {
 				e := engine.New(c, engine.Tuning{Strategy: strategy, Memory: 1, RootMemory: 1}, engine.Hooks{})
@@ -30,8 +30,12 @@ func TestStepsThatDoNotFitAreRefusedOnAllRanks(t *testing.T) {
 				e.SetTable(table)
 				target := unique(columns)
 				target.Output = engine.Output{Shape: shape, MaxSize: 2}
-				_, err := e.Search(t.Context(), target)
-				if fault.Status(err) != fault.Failure || !strings.Contains(err.Error(), want) || c.Rank() == 0 && !errors.Is(err, fault.ErrMemory) {
+				result, err := e.Search(t.Context(), target)
+				if want == "" {
+					if err != nil || c.Rank() == 0 && (result.Stats.Strategy != engine.StrategyPartition || result.Tally.Total().Int64() != 1) {
+						t.Errorf("auto, rank %d of %d: got %+v, %v", c.Rank(), ranks, result, err)
+					}
+				} else if fault.Status(err) != fault.Failure || !strings.Contains(err.Error(), want) || c.Rank() == 0 && !errors.Is(err, fault.ErrMemory) {
 					t.Errorf("%s, rank %d of %d: got %v", strategy, c.Rank(), ranks, err)
 				}
 				return nil

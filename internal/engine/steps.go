@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"sync/atomic"
+	"time"
 
 	"hitucc/collective"
 	"hitucc/internal/base/cputime"
@@ -45,6 +46,7 @@ type report struct {
 	Stop, Save bool
 	Exceeded   int64 // the bound on memory that the rank has passed, or 0
 	Checks     int64
+	Worked     time.Duration // CPU time
 	Tally      []byte
 }
 
@@ -158,14 +160,14 @@ func (s *search) searchKeys(next step) {
 		}
 	}
 
-	checksBefore := s.checks()
+	checksBefore, workedBefore := s.checks(), cputime.Worked()
 	stopWatch := s.watchChecks(next)
 	result := s.team.Run(round)
 	stopWatch()
 	for _, tally := range tallies[1:] {
 		tallies[0].Merge(tally)
 	}
-	own := report{Checks: s.checks() - checksBefore, Tally: tallies[0].Encode()}
+	own := report{Checks: s.checks() - checksBefore, Worked: cputime.Worked() - workedBefore, Tally: tallies[0].Encode()}
 	s.meter.stats.Checks += own.Checks
 	s.meter.stats.SearchNodes += result.Nodes
 	s.meter.stats.StealsTried += result.StealsTried

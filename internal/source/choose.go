@@ -38,7 +38,7 @@ type Opening struct {
 	// WholeFirst tries a table whole however long its text is, if it can be read again.
 	WholeFirst bool
 	// Pays says whether blocks are quicker for a table that would fit whole, where the
-	// ranks together have so many times the cores that rank 0 has alone.
+	// ranks together have so many times the cores that reading it whole would use.
 	Pays func(size Size, gain float64) bool
 	// Then takes a table that was read whole. If it refuses for lack of memory, blocks may still do.
 	Then func(*Loaded) error
@@ -61,6 +61,8 @@ func (o Opened) Close() {
 const (
 	// mostAhead is how much of a pipe is read before it is taken for a large table.
 	mostAhead = 128 << 20
+	// wholeCores is about how many cores reading a table whole keeps busy.
+	wholeCores = 4
 	// wholeShare is the part of the memory up to which a table's text is tried whole.
 	wholeShare = 0.5
 )
@@ -75,7 +77,7 @@ func Open(ctx context.Context, c *collective.Comm, from Source, o Opening) (open
 	cores := float64(c.Total([]int64{int64(o.Cores * grain)})[0]) / grain
 	var inBlocks bool
 	err = c.OnRoot(func() (err error) {
-		opened.Loaded, inBlocks, err = o.tryWhole(ctx, from, cores/float64(max(1, o.Threads)))
+		opened.Loaded, inBlocks, err = o.tryWhole(ctx, from, cores/float64(min(max(1, o.Threads), wholeCores)))
 		return err
 	})
 	if err != nil || !collective.BroadcastValue(c, inBlocks) {

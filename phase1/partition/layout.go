@@ -115,8 +115,7 @@ type cut struct {
 // The head of a record has its row in the lower bits, and its bucket above.
 const (
 	rowBits = 40
-	// MaxRows is the limit of a table.
-	MaxRows = 1 << rowBits
+	maxRows = 1 << rowBits
 )
 
 func (l *layout) cut(closed []uint64) *cut {

@@ -40,7 +40,7 @@ func (p *part) load(records []uint64) {
 }
 
 // tableRow returns the number of one of the part's rows in the whole table.
-func (p *part) tableRow(row uint32) int { return int(p.records[int(row)*p.cut.stride] % MaxRows) }
+func (p *part) tableRow(row uint32) int { return int(p.records[int(row)*p.cut.stride] % maxRows) }
 
 // difference returns the lanes in which two rows differ. It is valid until the next call.
 func (p *part) difference(a, b uint32) []uint64 {

@@ -167,7 +167,7 @@ func (s *Search) open(n *node) error {
 	if n.count < 2 {
 		return nil
 	}
-	n.limit = s.effort + triangleCost*n.count*(s.shards(n)-1)
+	n.limit = s.effort + int(min(triangleCost*float64(n.count)*float64(s.shards(n)-1), 1<<62))
 	return s.survey(n)
 }
 

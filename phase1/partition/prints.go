@@ -8,11 +8,13 @@ package partition
 // fingerprints, and the pass is repeated.
 
 import (
+	"runtime"
 	"slices"
 
 	"github.com/zeebo/xxh3"
 
 	"hitucc/encode"
+	"hitucc/internal/base/fault"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/spread"
@@ -39,6 +41,11 @@ type collision struct {
 // OfSpread prepares to search the columns at some positions of a spread table,
 // among the pairs of rows that agree in the required ones. It is collective.
 func OfSpread(t *spread.Table, free, required []int, nulls encode.NullRule, o Options) (*Search, error) {
+	if t.Rows > maxRows {
+		return nil, fault.Inputf("the table has more than %d rows, which is the limit", maxRows)
+	}
+	// The reader's buffers are garbage now, and cheaper to use again than fresh pages are.
+	runtime.GC()
 	p := &prints{table: t, positions: slices.Concat(free, required), mask: nullPrint - 1, collided: map[collision]bool{}}
 	if o.PrintBits > 0 {
 		p.mask = 1<<o.PrintBits - 1

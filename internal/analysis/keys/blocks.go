@@ -38,16 +38,21 @@ func (j Job) way() source.Way {
 	return source.Either
 }
 
-// Blocks pay from tallRows on, where checks of a whole table miss the cache, and
-// from sharedRows on if that brings sharedGain times the cores to the reading.
+// Blocks cost more memory traffic than a whole table does, and win by their cores and the cache.
 const (
-	tallRows   = 1 << 21
-	sharedRows = 1 << 18
-	sharedGain = 3
+	hugeBytes = 2 << 30 // from here on a whole table's dictionaries are slow
+	tallRows  = 1 << 21 // from here on the ranks should divide the table
+	// From sharedRows on that pays if it brings sharedGain times the cores to the reading.
+	sharedRows = 1 << 19
+	sharedGain = 2
 )
 
-func blocksPay(size source.Size, gain float64) bool {
-	return size.Rows >= tallRows || size.Parallel && size.Rows >= sharedRows && gain >= sharedGain
+// blocksPay returns the source.Opening.Pays of a search on so many ranks.
+func blocksPay(ranks int) func(source.Size, float64) bool {
+	return func(size source.Size, gain float64) bool {
+		return size.Rows >= tallRows && (size.Bytes >= hugeBytes || ranks > 1 && size.Parallel) ||
+			size.Rows >= sharedRows && size.Parallel && gain >= sharedGain
+	}
 }
 
 // fold does what encode.Table.Fold does, but for twins. It is collective, and gives rank 0 the subject.

@@ -175,7 +175,7 @@ func (r *receiver) append(frame []byte) {
 			AckID: binary.LittleEndian.Uint64(frame[8:]),
 		}
 		if r.missing > 0 {
-			r.packet.Data = make([]byte, 0, r.missing)
+			r.packet.Data = collective.Buffer(r.missing)
 		}
 		frame = frame[headerBytes:]
 	}
