@@ -25,12 +25,16 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// bench runs a subcommand, and returns the report's folder and the log.
-func bench(t *testing.T, subcommand, program string, args ...string) (out, log string, err error) {
+func TestMain(m *testing.M) {
 	for _, setting := range mpitest.Env {
 		name, value, _ := strings.Cut(setting, "=")
-		t.Setenv(name, value)
+		_ = os.Setenv(name, value) // fails only for a bad name
 	}
+	m.Run()
+}
+
+// bench runs a subcommand, and returns the report's folder and the log.
+func bench(t *testing.T, subcommand, program string, args ...string) (out, log string, err error) {
 	var logged strings.Builder
 	app := newApp()
 	app.Writer, app.ErrWriter = io.Discard, &logged
@@ -89,16 +93,17 @@ func wantCharts(t *testing.T, out string, charts ...string) {
 // threeKeys has the keys ab, ac and bc.
 const threeKeys = "a,b,c\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
 
-func tableFile(t *testing.T, dir, name string, data []byte) string {
+func writeTable(t *testing.T, dir, name string, data []byte) string {
 	path := filepath.Join(dir, name)
 	must(t, os.WriteFile(path, data, 0o666))
 	return path
 }
 
 func TestCompareOnGeneratedTables(t *testing.T) {
+	t.Parallel()
 	program := mpitest.Default.Binary(t)
 	out, _, err := bench(t, "compare", program, "--rows", "600", "--runs", "1", "--shuffle", "--tenfold", "--phases",
-		"--variant", "pairs", "--variant", "sample", "--peer", strconv.Quote(program)+" --format indexes {table}")
+		"--variant", "partition", "--variant", "sample", "--peer", strconv.Quote(program)+" --format indexes {table}")
 	must(t, err)
 	wantCells(t, out, "ratios", "table", "generated-tall,generated-medium,generated-wide,geometric mean")
 	wantPositive(t, out, "ratios", "sample")
@@ -116,9 +121,9 @@ func TestCompareAlternatesAndKeepsNamesAsText(t *testing.T) {
 	program, dir := mpitest.Default.Binary(t), t.TempDir()
 	encoder, err := zstd.NewWriter(nil)
 	must(t, err)
-	tableFile(t, dir, "=it's $HOME | {out}.csv", []byte(threeKeys))
-	tableFile(t, dir, "packed.csv.zst", encoder.EncodeAll([]byte(threeKeys), nil))
-	tableFile(t, dir, "notes.txt", []byte("no table"))
+	writeTable(t, dir, "=it's $HOME | {out}.csv", []byte(threeKeys))
+	writeTable(t, dir, "packed.csv.zst", encoder.EncodeAll([]byte(threeKeys), nil))
+	writeTable(t, dir, "notes.txt", []byte("no table"))
 	out, log, err := bench(t, "compare", program, "--runs", "2", "--peer", "tail -n 3 {table}", dir)
 	must(t, err)
 	wantCells(t, out, "seconds", "table", "'=it's $HOME | {out},packed")
@@ -139,8 +144,8 @@ func TestCompareAlternatesAndKeepsNamesAsText(t *testing.T) {
 
 func TestCompareStopsWhenCountsDisagree(t *testing.T) {
 	dir := t.TempDir()
-	tableFile(t, dir, "first.csv", []byte(threeKeys))
-	tableFile(t, dir, "second.csv", []byte("a,b\n1,1\n2,1\n"))
+	writeTable(t, dir, "first.csv", []byte(threeKeys))
+	writeTable(t, dir, "second.csv", []byte("a,b\n1,1\n2,1\n"))
 	out, _, err := bench(t, "compare", mpitest.Default.Binary(t), "--runs", "1", "--count", "--peer", "sh -c 'echo 3' {table}", dir)
 	if err == nil || !strings.Contains(err.Error(), "second: the counts disagree: default found 1 keys, but peer found 3") {
 		t.Fatalf("got %v", err)
@@ -152,7 +157,7 @@ func TestCompareStopsWhenCountsDisagree(t *testing.T) {
 }
 
 func TestTimedOutPeerGivesNoRatio(t *testing.T) {
-	table := tableFile(t, t.TempDir(), "t.csv", []byte(threeKeys))
+	table := writeTable(t, t.TempDir(), "t.csv", []byte(threeKeys))
 	out, _, err := bench(t, "compare", mpitest.Default.Binary(t), "--peer", "tail -f {table}", "--peer-timeout", "50ms", table)
 	must(t, err)
 	wantCells(t, out, "ratios", "default", ",")
@@ -160,17 +165,67 @@ func TestTimedOutPeerGivesNoRatio(t *testing.T) {
 }
 
 func TestScalingUnderMPI(t *testing.T) {
-	out, _, err := bench(t, "scaling", mpitest.Default.Binary(t), "--launcher", mpitest.Default.Launcher+" -np {ranks}",
-		"--rows", "20000", "--runs", "1", "--ranks", "4,1", "--batches", "6", "--flags", "--strategy pairs")
+	t.Parallel()
+	out, log, err := bench(t, "scaling", mpitest.Default.Binary(t), "--launcher", mpitest.Default.Launcher+" -np {ranks}",
+		"--rows", "2000", "--runs", "1", "--ranks", "2,1", "--batches", "6", "--schedule-rows", "500", "--memory", "1GiB",
+		"--strategies", "partition,sample", "--flags", "--strategy partition")
 	must(t, err)
-	wantCells(t, out, "strong", "ranks", "1,4")
+	wantCells(t, out, "strong", "ranks", "1,2")
+	wantCells(t, out, "one-rank", "command", "ranks 1,ranks 1 --strategy sample")
+	wantPositive(t, out, "shares", "moved / rows")
+	wantPositive(t, out, "shares", "peak / allowed")
 	wantCells(t, out, "weak", "rows", "1000,2000")
-	wantCells(t, out, "cpu", "phase", "phase1,phase1,phase2,phase2")
+	wantCells(t, out, "rows", "rows", "200,2000")
+	wantCells(t, out, "memory", "bound MB", ",1074")
+	wantCells(t, out, "cpu", "phase", "read,read,phase1,phase1,phase2,phase2")
 	wantCells(t, out, "schedule", "batches", "6")
 	wantPositive(t, out, "schedule", "plain MB moved")
-	wantCells(t, out, "projection", "projected cores", "128,1024")
+	wantCells(t, out, "projection", "projected cores", "128,1024,128,1024")
 	wantCharts(t, out, "speed-up", "efficiency", "phases", "weak-efficiency", "weak-phases", "cpu",
-		"schedule-bytes", "schedule-seconds", "projection")
+		"schedule-bytes", "schedule-seconds", "projection", "projection-tall")
+	if strings.Count(log, "ranks 1:") != 1 {
+		t.Errorf("the studies do not share their run on one rank:\n%s", log)
+	}
+}
+
+func TestRowsStudyTakesTwoTables(t *testing.T) {
+	dir := t.TempDir()
+	out, _, err := bench(t, "scaling", mpitest.Default.Binary(t), "--launcher", "env RANKS={ranks}", "--runs", "1", "--ranks", "1",
+		"--studies", "rows", "--flags", "--no-header", writeTable(t, dir, "large.tbl", []byte(threeKeys)), writeTable(t, dir, "small.tbl", []byte("1,2\n2,2")))
+	must(t, err)
+	wantCells(t, out, "rows", "rows", "2,5")
+	wantCells(t, out, "rows", "rows growth", "1.00,2.50")
+}
+
+func TestRefusalForMemoryIsAnOutcome(t *testing.T) {
+	for message, refused := range map[string]bool{"needs more memory": true, "the disk is full": false} {
+		s := &benchmark{ctx: t.Context(), log: io.Discard, scratch: t.TempDir(), runs: 2}
+		forced := &trial{command: template{"sh", "-c", "echo hitucc: " + message + " >&2; exit 4"}, optional: true}
+		if err := s.alternate([]*trial{forced}); forced.refused != refused || (err == nil) != refused {
+			t.Errorf("%s: refused is %v, with the error %v", message, forced.refused, err)
+		}
+	}
+}
+
+func TestHeadEndsOutsideQuotes(t *testing.T) {
+	const head = "a,b\n1,\"two\nlines\"\n"
+	var got strings.Builder
+	must(t, copyLines(&got, writeTable(t, t.TempDir(), "t.csv", []byte(head+"2,x\n")), 2))
+	if got.String() != head {
+		t.Errorf("got %q", got.String())
+	}
+}
+
+func TestOrdersAreTheSameOnEveryRun(t *testing.T) {
+	var first, second bytes.Buffer
+	must(t, writeOrders(&first, 100))
+	must(t, writeOrders(&second, 100))
+	if !bytes.Equal(first.Bytes(), second.Bytes()) {
+		t.Error("two runs differ")
+	}
+	if rows, err := csv.NewReader(&first).ReadAll(); err != nil || len(rows) != 101 {
+		t.Errorf("got %d lines, %v", len(rows), err)
+	}
 }
 
 func TestScalingNoticesALauncherThatStartsOneRank(t *testing.T) {
@@ -193,7 +248,10 @@ func TestBadUsageNamesItsCause(t *testing.T) {
 		"not a count":         {"scaling", "--ranks", "1,two"},
 		"lacks {ranks}":       {"scaling", "--launcher", "mpirun"},
 		"none of strong":      {"scaling", "--studies", "fast"},
-		"one table, not 2":    {"scaling", "main.go", "chart.go"},
+		"one table, not 2":    {"scaling", "--studies", "strong", "main.go", "chart.go"},
+		"not a size":          {"scaling", "--memory", "2G"},
+		"none of partition":   {"scaling", "--strategies", "auto"},
+		"above 0":             {"scaling", "--node-cores", "0"},
 		"no such file or dir": {"scaling", "missing.csv"},
 	} {
 		_, _, err := bench(t, args[0], "true", args[1:]...)

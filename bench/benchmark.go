@@ -29,7 +29,7 @@ type benchmark struct {
 	rows    int // of the tallest generated table
 }
 
-func benchmarkFlags(out string) []cli.Flag {
+func benchmarkFlags(out string, rows int) []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "program", Value: "./hitucc", Usage: "the hitucc to time"},
 		&cli.StringFlag{Name: "out", Value: out, Usage: "the `FOLDER` for the report"},
@@ -37,7 +37,7 @@ func benchmarkFlags(out string) []cli.Flag {
 		&cli.DurationFlag{Name: "long", Usage: "do not repeat a command that took longer than this"},
 		&cli.DurationFlag{Name: "timeout", Usage: "stop a run of hitucc that takes longer than this"},
 		&cli.BoolFlag{Name: "count", Usage: "count the keys instead of writing them"},
-		&cli.IntFlag{Name: "rows", Value: 500_000, Usage: "rows of the tallest generated table"},
+		&cli.IntFlag{Name: "rows", Value: rows, Usage: "rows of the tallest generated table"},
 	}
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -18,16 +19,18 @@ import (
 const (
 	defaultName = "default"
 	peerName    = "peer"
-	pairsName   = "pairs"
-	sampleName  = "sample"
 )
+
+// strategies are those that can be forced, the likeliest to be fast on a tall table first.
+var strategies = []string{"partition", "sample", "pairs"}
 
 // knownVariants are the variants that need only be named.
 var knownVariants = map[string]string{
 	"one-thread": "{hitucc} --threads 1",
 	"portable":   "env GODEBUG=cpu.avx2=off {hitucc}",
-	pairsName:    "{hitucc} --strategy pairs",
-	sampleName:   "{hitucc} --strategy sample",
+	"pairs":      "{hitucc} --strategy pairs",
+	"sample":     "{hitucc} --strategy sample",
+	"partition":  "{hitucc} --strategy partition",
 	"mpirun":     "mpirun -np 2 --bind-to none {hitucc}",
 }
 
@@ -78,7 +81,7 @@ func compareCommand() *cli.Command {
 		Name:      "compare",
 		Usage:     "time hitucc, its variants and a peer on tables",
 		ArgsUsage: "[TABLE or FOLDER]...",
-		Flags: append(benchmarkFlags("build/compare"),
+		Flags: append(benchmarkFlags("build/compare", 500_000),
 			&cli.StringFlag{Name: "peer", Usage: "the peer's command `TEMPLATE`, with {table} and, unless it prints its keys, {out}"},
 			&cli.DurationFlag{Name: "peer-timeout", Usage: "stop a run of the peer that takes longer than this"},
 			&cli.StringSliceFlag{Name: "variant", Usage: "also time one of " + known + ", or `NAME=TEMPLATE` with {hitucc}; repeatable"},
@@ -161,7 +164,11 @@ func (c *comparison) hasVariant(name string) bool {
 
 func (c *comparison) runTable(from benchTable) (tableTrials, error) {
 	table := tableTrials{name: from.name, trials: map[slot]*trial{}}
-	given, err := c.plainFile(from)
+	given, err := c.plainFile(from, "table")
+	if err == nil {
+		// With the table in the page cache, the first command pays no more than the others.
+		err = copyFile(io.Discard, given)
+	}
 	if err != nil {
 		return table, err
 	}
@@ -178,7 +185,7 @@ func (c *comparison) runTable(from benchTable) (tableTrials, error) {
 			variants = variants[:1]
 		}
 		for _, v := range variants {
-			t := &trial{name: v.name + suffix, command: v.command, table: path, timeout: c.timeout}
+			t := &trial{name: v.name + suffix, command: v.command, table: path, timeout: c.timeout, optional: slices.Contains(strategies, v.name)}
 			trials, table.trials[slot{f.name, v.name}] = append(trials, t), t
 		}
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -50,7 +49,7 @@ func (c *comparison) report() *report {
 		r.facts = append(r.facts, peerName+": "+c.peer.String())
 	}
 	times, memory := c.perCommand(asGiven, c.commands(), (*trial).seconds), c.perCommand(asGiven, c.commands(), (*trial).megabytes)
-	r.add(c.sheet("seconds", "Median seconds", "Whole processes. A dash stands for a run that met its timeout.", times),
+	r.add(c.sheet("seconds", "Median seconds", "Whole processes. A dash stands for a run that met its timeout or was refused.", times),
 		c.chart("seconds", "Median time", "seconds", times))
 	if c.peer != nil {
 		ratios := c.againstPeer()
@@ -107,9 +106,14 @@ func (c *comparison) againstDefault(f form) []column {
 			}})
 		}
 	}
-	if c.hasVariant(pairsName) && c.hasVariant(sampleName) {
+	if timed := slices.DeleteFunc(slices.Clone(strategies), func(name string) bool { return !c.hasVariant(name) }); len(timed) > 1 {
 		columns = append(columns, column{"default / better strategy", func(t tableTrials) float64 {
-			forced := slices.DeleteFunc([]float64{t.at(f, pairsName).seconds(), t.at(f, sampleName).seconds()}, math.IsNaN)
+			var forced []float64
+			for _, name := range timed {
+				if t.at(f, name).finished() {
+					forced = append(forced, t.at(f, name).seconds())
+				}
+			}
 			if len(forced) == 0 {
 				return math.NaN()
 			}
@@ -196,7 +200,7 @@ func (c *comparison) trialSheet() sheet {
 					s.rows = append(s.rows, slices.Concat(row, []string{strconv.Itoa(len(t.runs)), t.median().keys},
 						figures(t.seconds(), t.runs[0].seconds, t.runs[len(t.runs)-1].seconds, t.megabytes())))
 				case t != nil:
-					s.rows = append(s.rows, append(row, "", "", fmt.Sprintf("over %g", t.timeout.Seconds()), "", "", ""))
+					s.rows = append(s.rows, append(row, "", "", t.outcome(), "", "", ""))
 				}
 			}
 		}

@@ -2,8 +2,8 @@ package main
 
 import "hitucc/internal/engine"
 
-// sharedPhases are those in which all ranks work.
-var sharedPhases = []engine.Phase{engine.PhaseSets, engine.PhaseSearch}
+// sharedPhases are those in which all ranks can work.
+var sharedPhases = []engine.Phase{engine.PhaseRead, engine.PhaseSets, engine.PhaseSearch}
 
 func (r run) ranks() int { return len(r.stats.Ranks) }
 
@@ -16,30 +16,44 @@ func (r run) startUp() float64 {
 	return max(rest, 0)
 }
 
-// spread is one counter over all ranks.
+// A counter reads one figure off a rank.
+type counter func(engine.RankStats) float64
+
+func bytesSent(r engine.RankStats) float64     { return float64(r.BytesSent) }
+func bytesReceived(r engine.RankStats) float64 { return float64(r.BytesReceived) }
+func bytesMoved(r engine.RankStats) float64    { return float64(r.BytesMoved) }
+func bytesSpilled(r engine.RankStats) float64  { return float64(r.BytesSpilled) }
+func rowsMoved(r engine.RankStats) float64     { return float64(r.RowsMoved) }
+func passes(r engine.RankStats) float64        { return float64(r.Passes) }
+func peakBytes(r engine.RankStats) float64     { return float64(r.PeakMemoryBytes) }
+
+func allWork(r engine.RankStats) (seconds float64) {
+	for _, phase := range sharedPhases {
+		seconds += r.WorkingSeconds[phase]
+	}
+	return seconds
+}
+
+func workIn(phase engine.Phase) counter {
+	return func(r engine.RankStats) float64 { return r.WorkingSeconds[phase] }
+}
+
+// spread is one counter over some ranks.
 type spread struct{ sum, mean, most float64 }
 
-func (r run) spread(counter func(engine.RankStats) float64) spread {
+func spreadOf(ranks []engine.RankStats, read counter) spread {
 	var s spread
-	for _, rank := range r.stats.Ranks {
-		s.sum, s.most = s.sum+counter(rank), max(s.most, counter(rank))
+	for _, rank := range ranks {
+		s.sum, s.most = s.sum+read(rank), max(s.most, read(rank))
 	}
-	s.mean = s.sum / float64(r.ranks())
+	s.mean = s.sum / float64(len(ranks))
 	return s
 }
 
-func (r run) working(phase engine.Phase) spread {
-	return r.spread(func(rank engine.RankStats) float64 { return rank.WorkingSeconds[phase] })
-}
+func (r run) spread(read counter) spread { return spreadOf(r.stats.Ranks, read) }
+
+func (r run) working(phase engine.Phase) spread { return r.spread(workIn(phase)) }
 
 func (r run) waiting(phase engine.Phase) spread {
 	return r.spread(func(rank engine.RankStats) float64 { return rank.WaitingSeconds[phase] })
-}
-
-func (r run) sent() spread {
-	return r.spread(func(rank engine.RankStats) float64 { return float64(rank.BytesSent) })
-}
-
-func (r run) received() spread {
-	return r.spread(func(rank engine.RankStats) float64 { return float64(rank.BytesReceived) })
 }

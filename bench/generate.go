@@ -15,15 +15,17 @@ type recipe struct {
 }
 
 var (
-	tallTable   = benchTable{name: "generated-tall", recipe: &recipe{columns: 12, share: 1, spread: 0.9}}
-	mediumTable = benchTable{name: "generated-medium", recipe: &recipe{columns: 24, share: 0.1, spread: 0.6}}
-	wideTable   = benchTable{name: "generated-wide", recipe: &recipe{columns: 40, share: 0.002, spread: 0.6}}
+	tallTable   = benchTable{name: "generated-tall", generate: recipe{columns: 12, share: 1, spread: 0.9}.write}
+	mediumTable = benchTable{name: "generated-medium", generate: recipe{columns: 24, share: 0.1, spread: 0.6}.write}
+	wideTable   = benchTable{name: "generated-wide", generate: recipe{columns: 40, share: 0.002, spread: 0.6}.write}
 )
+
+func (r recipe) write(path string, tallest int) error { return writeCSV(path, r.records(tallest)) }
 
 // records yields the table. As in real ones, the columns range from two values
 // to many, some values are far more common than others, and every fourth
 // column depends on the one before it.
-func (r *recipe) records(tallest int) records {
+func (r recipe) records(tallest int) records {
 	rows := max(2, int(float64(tallest)*r.share))
 	return func(yield func([]string) bool) {
 		random := rand.New(rand.NewPCG(uint64(r.columns), 0))

@@ -21,6 +21,7 @@ import (
 	"syscall"
 	"time"
 
+	"hitucc/internal/base/fault"
 	"hitucc/internal/engine"
 )
 
@@ -31,9 +32,13 @@ type trial struct {
 	table   string
 	values  []string // further placeholders, each followed by its text
 	timeout time.Duration
+	ranks   int // that the launcher is to start, if there is one
+	// optional makes it an outcome, and no error, if hitucc refuses the command.
+	optional bool
 
 	runs     []run // by ascending time
 	timedOut bool
+	refused  bool
 }
 
 // A run is one whole process that ended well.
@@ -45,17 +50,48 @@ type run struct {
 }
 
 // finished reports whether the trial has figures. It may be nil.
-func (t *trial) finished() bool { return t != nil && !t.timedOut }
+func (t *trial) finished() bool { return t != nil && !t.timedOut && !t.refused }
 
 // median returns the middle run, or of two the slower.
 func (t *trial) median() run { return t.runs[len(t.runs)/2] }
 
+// outcome returns the strategy that the trial took, or why it has no figures.
+func (t *trial) outcome() string {
+	switch {
+	case t.timedOut:
+		return fmt.Sprintf("over %g s", t.timeout.Seconds())
+	case t.refused:
+		return "refused"
+	}
+	return string(t.median().stats.Strategy)
+}
+
+// fastest returns the fastest median run of the trials, of which the first has finished.
+func fastest(trials []*trial) run {
+	best := trials[0].median()
+	for _, t := range trials {
+		if t.finished() && t.median().seconds < best.seconds {
+			best = t.median()
+		}
+	}
+	return best
+}
+
+// isRefusal reports whether hitucc ended for want of memory, or because its flags do not go together.
+func isRefusal(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if !ok || !strings.Contains(err.Error(), "hitucc: ") {
+		return false
+	}
+	return exit.ExitCode() == fault.BadInput || exit.ExitCode() == fault.Failure && strings.Contains(err.Error(), "memory")
+}
+
 // alternate runs the trials in turn, round after round, so that a change in
-// the machine's load falls on all alike.
+// the machine's load falls on all alike. Runs that a trial already has count.
 func (s *benchmark) alternate(trials []*trial) error {
 	for round := range s.runs {
 		for _, t := range trials {
-			if t.timedOut || round > 0 && s.long > 0 && t.median().seconds > s.long.Seconds() {
+			if !t.finished() || len(t.runs) > round || round > 0 && s.long > 0 && t.median().seconds > s.long.Seconds() {
 				continue
 			}
 			r, err := s.measure(t)
@@ -63,6 +99,9 @@ func (s *benchmark) alternate(trials []*trial) error {
 			case errors.Is(err, context.DeadlineExceeded):
 				t.timedOut = true
 				s.logf("  %s: stopped after %v", t.name, t.timeout)
+			case t.optional && isRefusal(err):
+				t.refused = true
+				s.logf("  %s: refused: %v", t.name, err)
 			case err != nil:
 				return fmt.Errorf("%s on %s: %w", t.name, t.table, err)
 			default:
@@ -173,9 +212,16 @@ func readCount(path string) (string, error) {
 }
 
 // lineCounter counts the lines written to it, an unended last one too.
-type lineCounter struct{ ended, unended int }
+type lineCounter struct {
+	ended, unended, bytes int
+	binary                bool // the first write held a zero byte
+}
 
 func (c *lineCounter) Write(text []byte) (int, error) {
+	if c.bytes == 0 {
+		c.binary = bytes.IndexByte(text, 0) >= 0
+	}
+	c.bytes += len(text)
 	c.ended, c.unended = c.ended+bytes.Count(text, []byte{'\n'}), 1
 	if bytes.HasSuffix(text, []byte{'\n'}) {
 		c.unended = 0

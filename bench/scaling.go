@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -9,11 +10,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
-	"hitucc/encode"
 	"hitucc/internal/base/fault"
-	"hitucc/internal/engine"
 )
 
 const (
@@ -24,41 +24,43 @@ const (
 // sweep is the plan of bench scaling.
 type sweep struct {
 	*benchmark
-	launcher  template
-	flags     template
-	ranks     []int // ascending
-	threads   int
-	batches   []int
-	bandwidth float64 // bytes a second
-	table     string
-	report    *report
+	launcher     template
+	flags        template
+	ranks        []int // ascending
+	threads      int
+	rivals       []string // strategies to time on one rank
+	bounds       []int    // on a rank's memory, in bytes
+	batches      []int
+	scheduleRows int
+	cluster      cluster
 
-	// whole holds the trials on the whole table, whose counts must agree.
-	whole []*trial
-	// strategy is the one that the most ranks take on the whole table, once that is known.
-	strategy engine.Strategy
-}
-
-// studies each add their sections to the report.
-var studies = map[string]func(*sweep) error{
-	"strong":   (*sweep).strong,
-	"weak":     (*sweep).weak,
-	"schedule": (*sweep).schedule,
+	table   tableFile
+	smaller tableFile // the other table, if two were named
+	report  *report
+	trials  []*trial // of all studies so far
 }
 
 func scalingCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "scaling",
 		Usage:     "time hitucc over rank counts, locally or through SLURM",
-		ArgsUsage: "[TABLE]",
-		Flags: append(benchmarkFlags("build/scaling"),
-			&cli.StringFlag{Name: "ranks", Value: "1,2,4", Usage: "the `LIST` of rank counts"},
+		ArgsUsage: "[TABLE [TABLE]]",
+		Flags: append(benchmarkFlags("build/scaling", 6_000_000),
+			&cli.StringFlag{Name: "ranks", Value: "1,2,4,16", Usage: "the `LIST` of rank counts"},
 			&cli.IntFlag{Name: "threads", Value: 1, Usage: "threads of each rank"},
 			&cli.StringFlag{Name: "launcher", Usage: "the `TEMPLATE` that starts {ranks} ranks of {threads} threads", DefaultText: "srun in a SLURM job, else mpirun"},
 			&cli.StringFlag{Name: "flags", Usage: "further flags for hitucc"},
-			&cli.StringFlag{Name: "studies", Value: "strong,weak,schedule", Usage: "the `LIST` of studies to run"},
+			&cli.StringFlag{Name: "studies", Value: "strong,weak,rows,memory,schedule", Usage: "the `LIST` of studies to run"},
+			&cli.StringFlag{Name: "strategies", Value: strings.Join(strategies, ","), Usage: "the `LIST` of strategies to try for the fastest run on one rank"},
+			&cli.StringFlag{Name: "memory", Value: "2GiB,256MiB", Usage: "the `LIST` of bounds in the memory study"},
+			&cli.IntFlag{Name: "schedule-rows", Value: 50_000, Usage: "the most rows in the schedule study"},
 			&cli.StringFlag{Name: "batches", Usage: "the `LIST` of batch counts in the schedule study", DefaultText: "four, from about one task a rank"},
-			&cli.Float64Flag{Name: "bandwidth", Value: 1000, Usage: "`MB` a second that the projection assumes a rank can move"},
+			&cli.StringFlag{Name: "bytes", Value: "1TB", Usage: "projection: the `SIZE` of a taller table"},
+			&cli.IntFlag{Name: "node-cores", Value: 64, Usage: "projection: the cores of a node"},
+			&cli.StringFlag{Name: "node-memory", Value: "256GiB", Usage: "projection: the `SIZE` of a node's memory"},
+			&cli.Float64Flag{Name: "bandwidth", Value: 12_500, Usage: "projection: `MB` a second that a node can send"},
+			&cli.Float64Flag{Name: "disk-bandwidth", Value: 1000, Usage: "projection: `MB` a second of a node's local disk"},
+			&cli.Float64Flag{Name: "file-bandwidth", Value: 10_000, Usage: "projection: `MB` a second that all nodes together can read"},
 		),
 		Action: func(c *cli.Context) error { return inBenchmark(c, scale) },
 	}
@@ -72,20 +74,20 @@ func scale(flags *cli.Context, s *benchmark) error {
 	chosen := strings.Split(flags.String("studies"), ",")
 	for _, name := range chosen {
 		if studies[name] == nil {
-			return fault.Inputf("--studies: %q is none of strong, weak and schedule", name)
+			return fault.Inputf("--studies: %q is none of strong, weak, rows, memory and schedule", name)
 		}
 	}
-	sources, err := findSources(flags.Args().Slice(), mediumTable)
+	sources, err := findSources(flags.Args().Slice(), ordersTable)
 	if err != nil {
 		return err
 	}
-	if len(sources) != 1 {
-		return fault.Inputf("scaling takes one table, not %d", len(sources))
+	if len(sources) > 2 || len(sources) == 2 && !slices.Contains(chosen, "rows") {
+		return fault.Inputf("scaling takes one table, not %d; only the rows study takes a second", len(sources))
 	}
-	if w.table, err = s.plainFile(sources[0]); err != nil {
+	w.report = &report{title: "Scaling", facts: []string{"each run: " + w.command().String()}}
+	if err := w.openTables(sources); err != nil {
 		return err
 	}
-	w.report = &report{title: "Scaling", facts: []string{"table: " + sources[0].name, "each run: " + w.command().String()}}
 	for _, name := range chosen {
 		s.logf("%s", name)
 		if err = studies[name](w); err != nil {
@@ -98,10 +100,37 @@ func scale(flags *cli.Context, s *benchmark) error {
 	return errors.Join(err, w.report.write(s, flags.App.Writer, err))
 }
 
+// openTables makes the larger table the one that all studies run on.
+func (w *sweep) openTables(sources []benchTable) error {
+	for i, from := range sources {
+		path, err := w.plainFile(from, "table-"+strconv.Itoa(i))
+		if err != nil {
+			return err
+		}
+		w.smaller = w.table
+		if w.table, err = w.sizeUp(path); err != nil {
+			return err
+		}
+		w.report.facts = append(w.report.facts, fmt.Sprintf("table: %s, %d rows, %s", from.name, w.table.rows, humanize.Bytes(uint64(w.table.bytes))))
+	}
+	if w.smaller.rows > max(w.table.rows, 0) {
+		w.table, w.smaller = w.smaller, w.table
+	}
+	return nil
+}
+
 func planSweep(flags *cli.Context, s *benchmark) (*sweep, error) {
-	w := &sweep{benchmark: s, threads: flags.Int("threads"), bandwidth: 1e6 * flags.Float64("bandwidth")}
-	if w.threads < 1 || w.bandwidth <= 0 {
-		return nil, fault.Inputf("--threads and --bandwidth must be above 0")
+	for _, name := range []string{"threads", "schedule-rows", "node-cores", "bandwidth", "disk-bandwidth", "file-bandwidth"} {
+		if flags.Float64(name) <= 0 {
+			return nil, fault.Inputf("--%s must be above 0", name)
+		}
+	}
+	w := &sweep{benchmark: s, threads: flags.Int("threads"), scheduleRows: flags.Int("schedule-rows")}
+	w.rivals = strings.FieldsFunc(flags.String("strategies"), func(r rune) bool { return r == ',' })
+	for _, name := range w.rivals {
+		if !slices.Contains(strategies, name) {
+			return nil, fault.Inputf("--strategies: %q is none of %s", name, strings.Join(strategies, ", "))
+		}
 	}
 	launcher := flags.String("launcher")
 	if launcher == "" {
@@ -123,6 +152,16 @@ func planSweep(flags *cli.Context, s *benchmark) (*sweep, error) {
 	if w.ranks, err = parseCounts(flags, "ranks"); err != nil {
 		return nil, err
 	}
+	for text := range strings.SplitSeq(flags.String("memory"), ",") {
+		bound, err := parseSize("memory", text)
+		if err != nil {
+			return nil, err
+		}
+		w.bounds = append(w.bounds, bound)
+	}
+	if w.cluster, err = parseCluster(flags); err != nil {
+		return nil, err
+	}
 	if flags.IsSet("batches") {
 		w.batches, err = parseCounts(flags, "batches")
 		return w, err
@@ -131,6 +170,24 @@ func planSweep(flags *cli.Context, s *benchmark) (*sweep, error) {
 	fewest := int(math.Ceil(math.Sqrt(float64(2 * w.mostRanks()))))
 	w.batches = []int{fewest, 2 * fewest, 4 * fewest, 8 * fewest}
 	return w, nil
+}
+
+func parseCluster(flags *cli.Context) (cluster, error) {
+	memory, memoryErr := parseSize("node-memory", flags.String("node-memory"))
+	tall, tallErr := parseSize("bytes", flags.String("bytes"))
+	return cluster{
+		network: 1e6 * flags.Float64("bandwidth"), disk: 1e6 * flags.Float64("disk-bandwidth"), files: 1e6 * flags.Float64("file-bandwidth"),
+		nodeCores: flags.Int("node-cores"), nodeMemory: memory, tallBytes: tall,
+	}, cmp.Or(memoryErr, tallErr)
+}
+
+// parseSize wants the unit in full, since 2G is binary to hitucc and decimal to the library.
+func parseSize(name, text string) (int, error) {
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size == 0 || size > math.MaxInt || !strings.HasSuffix(text, "B") {
+		return 0, fault.Inputf("--%s: %q is not a size such as 256MiB or 1TB", name, text)
+	}
+	return int(size), nil
 }
 
 // parseCounts returns the distinct numbers of a list, ascending.
@@ -154,100 +211,60 @@ func (w *sweep) command(flags ...string) template {
 		w.resultFlags(), template{"--stats", "{stats}", "{table}"})
 }
 
-func (w *sweep) trial(ranks int, table string, flags ...string) *trial {
-	return &trial{
-		name:    strings.Join(append([]string{"ranks", strconv.Itoa(ranks)}, flags...), " "),
-		command: w.command(flags...), table: table, timeout: w.timeout,
+// trial returns the same trial for the same command, so that studies share their runs.
+func (w *sweep) trial(ranks int, table tableFile, flags ...string) *trial {
+	words := append([]string{"ranks", strconv.Itoa(ranks)}, flags...)
+	if table != w.table {
+		words = append(words, "on", strconv.Itoa(table.rows), "rows")
+	}
+	name := strings.Join(words, " ")
+	at := slices.IndexFunc(w.trials, func(t *trial) bool { return t.name == name && t.table == table.path })
+	if at >= 0 && w.trials[at].finished() {
+		return w.trials[at]
+	}
+	t := &trial{
+		name: name, command: w.command(flags...), table: table.path, timeout: w.timeout, ranks: ranks,
 		values: []string{"{ranks}", strconv.Itoa(ranks), "{threads}", strconv.Itoa(w.threads)},
 	}
+	w.trials = append(w.trials, t)
+	return t
 }
 
-// medians runs the trials, which must have these rank counts, and returns the median run of each.
-func (w *sweep) medians(trials []*trial, ranks []int) ([]run, error) {
+// run runs the trials, and checks their ranks, and their counts against all others on the same table.
+func (w *sweep) run(trials []*trial) error {
 	if err := w.alternate(trials); err != nil {
-		return nil, err
-	}
-	var runs []run
-	for i, t := range trials {
-		if !t.finished() {
-			return nil, fmt.Errorf("%s took over %v; raise --timeout", t.name, t.timeout)
-		}
-		if got := t.median().ranks(); got != ranks[i] {
-			return nil, fmt.Errorf("%s ran as %d ranks; check --launcher", t.name, got)
-		}
-		if t.table == w.table {
-			w.whole = append(w.whole, t)
-		}
-		runs = append(runs, t.median())
-	}
-	return runs, agree(w.whole)
-}
-
-// strong runs the whole table on each rank count.
-func (w *sweep) strong() error {
-	var trials []*trial
-	for _, ranks := range w.ranks {
-		trials = append(trials, w.trial(ranks, w.table))
-	}
-	runs, err := w.medians(trials, w.ranks)
-	if err != nil {
 		return err
 	}
-	w.strategy = runs[len(runs)-1].stats.Strategy
-	reportStrong(w.report, runs)
-	reportCPU(w.report, runs)
-	if len(runs) > 1 {
-		reportProjection(w.report, runs[0], runs[len(runs)-1], w.threads, w.bandwidth)
+	for _, t := range trials {
+		if t.finished() && t.median().ranks() != t.ranks {
+			return fmt.Errorf("%s ran as %d ranks; check --launcher", t.name, t.median().ranks())
+		}
+		if err := agree(slices.DeleteFunc(slices.Clone(w.trials), func(other *trial) bool { return other.table != t.table })); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// weak gives the most ranks the whole table, and fewer ranks a sample that is
-// as much work for each. The work of pairs grows with the square of the rows.
-func (w *sweep) weak() error {
-	if w.strategy == "" {
-		runs, err := w.medians([]*trial{w.trial(w.mostRanks(), w.table)}, []int{w.mostRanks()})
-		if err != nil {
-			return err
-		}
-		w.strategy = runs[0].stats.Strategy
+// attempt runs trials that may meet their timeout or be refused.
+func (w *sweep) attempt(trials ...*trial) error {
+	for _, t := range trials {
+		t.optional = true
 	}
-	exponent := 1.0
-	if w.strategy == engine.StrategyPairs {
-		exponent = 0.5
-	}
-	var trials []*trial
-	rows := make([]int, len(w.ranks))
-	for i, ranks := range w.ranks {
-		share := math.Pow(float64(ranks)/float64(w.mostRanks()), exponent)
-		path, err := w.rewrite(w.table, "weak-"+strconv.Itoa(ranks), func(t *encode.Table) records {
-			rows[i] = int(math.Round(share * float64(t.Rows)))
-			return sampled(t, rows[i])
-		})
-		if err != nil {
-			return err
-		}
-		trials = append(trials, w.trial(ranks, path, "--strategy", string(w.strategy)))
-	}
-	runs, err := w.medians(trials, w.ranks)
-	if err == nil {
-		reportWeak(w.report, runs, rows)
-	}
-	return err
+	return w.run(trials)
 }
 
-// schedule runs pairs on the most ranks, by batch count, with the greedy and the plain schedule.
-func (w *sweep) schedule() error {
-	var greedy, plain []*trial
-	for _, batches := range w.batches {
-		flags := []string{"--strategy", string(engine.StrategyPairs), "--batches", strconv.Itoa(batches)}
-		greedy = append(greedy, w.trial(w.mostRanks(), w.table, flags...))
-		plain = append(plain, w.trial(w.mostRanks(), w.table, append(flags, "--plain-schedule")...))
+// medians runs trials that have to finish, and returns the median run of each.
+func (w *sweep) medians(trials ...*trial) ([]run, error) {
+	if err := w.run(trials); err != nil {
+		return nil, err
 	}
-	trials := slices.Concat(greedy, plain)
-	runs, err := w.medians(trials, slices.Repeat([]int{w.mostRanks()}, len(trials)))
-	if err == nil {
-		reportSchedule(w.report, runs[:len(greedy)], runs[len(greedy):])
+	var runs []run
+	for _, t := range trials {
+		if !t.finished() {
+			return nil, fmt.Errorf("%s took over %v; raise --timeout", t.name, t.timeout)
+		}
+		runs = append(runs, t.median())
 	}
-	return err
+	return runs, nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"hitucc/internal/engine"
 )
@@ -26,7 +27,7 @@ var (
 		phaseGauge(engine.PhaseRead), phaseGauge(engine.PhaseSets), phaseGauge(engine.PhaseSearch), phaseGauge(engine.PhaseWrite),
 	}
 	// scaledGauges are those that more ranks can lower.
-	scaledGauges = []gauge{wholeGauge, phaseGauge(engine.PhaseSets), phaseGauge(engine.PhaseSearch)}
+	scaledGauges = []gauge{wholeGauge, phaseGauge(engine.PhaseRead), phaseGauge(engine.PhaseSets), phaseGauge(engine.PhaseSearch)}
 )
 
 func readAll(runs []run, gauges ...gauge) []series {
@@ -56,19 +57,33 @@ func speedUps(runs []run, ideal []float64) []series {
 // addColumns gives a sheet one column for each series.
 func (s *sheet) addColumns(unit string, all []series) {
 	for _, column := range all {
-		s.header = append(s.header, column.name+" "+unit)
+		s.header = append(s.header, strings.TrimSpace(column.name+" "+unit))
 		for i, value := range column.values {
 			s.rows[i] = append(s.rows[i], figure(value))
 		}
 	}
 }
 
-// timeSheet begins a sheet with a row of times for each run.
-func timeSheet(name, title, note string, runs []run) sheet {
+// insertRows gives a sheet of runs a second column, with the rows of each one's table.
+func (s *sheet) insertRows(rows ...int) {
+	s.header = slices.Insert(s.header, 1, "rows")
+	for i := range s.rows {
+		s.rows[i] = slices.Insert(s.rows[i], 1, strconv.Itoa(rows[i]))
+	}
+}
+
+// runSheet begins a sheet with a row for each run.
+func runSheet(name, title, note string, runs []run) sheet {
 	s := sheet{name: name, title: title, note: note, header: []string{"ranks", "strategy", "keys"}}
 	for _, r := range runs {
 		s.rows = append(s.rows, []string{strconv.Itoa(r.ranks()), string(r.stats.Strategy), r.keys})
 	}
+	return s
+}
+
+// timeSheet begins a sheet with a row of times for each run.
+func timeSheet(name, title, note string, runs []run) sheet {
+	s := runSheet(name, title, note, runs)
 	s.addColumns("s", readAll(runs, append([]gauge{wholeGauge}, partGauges...)...))
 	return s
 }
@@ -108,12 +123,9 @@ func reportStrong(to *report, runs []run) {
 
 func reportWeak(to *report, runs []run, rows []int) {
 	efficiency := speedUps(runs, ones(len(runs)))
-	s := timeSheet("weak", "Weak scaling", "Random rows of the table, so that each rank has the same number of row pairs "+
-		"(pairs) or rows (sample). The keys change with the rows, so the search does not grow in proportion.", runs)
-	s.header = slices.Insert(s.header, 1, "rows")
-	for i := range s.rows {
-		s.rows[i] = slices.Insert(s.rows[i], 1, strconv.Itoa(rows[i]))
-	}
+	s := timeSheet("weak", "Weak scaling", "The first rows of the table, so that each rank has the same number of row pairs "+
+		"(pairs) or rows (sample, partition). The keys change with the rows, so the search does not grow in proportion.", runs)
+	s.insertRows(rows...)
 	s.addColumns("efficiency", efficiency)
 	to.add(s,
 		overRanks("weak-efficiency", "Weak scaling: efficiency", "first time / time", runs, efficiency, ones(len(runs))),
@@ -143,11 +155,11 @@ func reportCPU(to *report, runs []run) {
 	to.add(s, overRanks("cpu", "Working CPU time", "ratio", runs, readAll(runs, ratios...), ones(len(runs))))
 }
 
-func reportSchedule(to *report, greedy, plain []run) {
+func reportSchedule(to *report, greedy, plain []run, rows int) {
 	s := sheet{
 		name: "schedule", title: "Schedule and batch count", header: []string{"batches"},
-		note: fmt.Sprintf("The pairs strategy on %d ranks. The plain schedule deals tasks to the ranks in turn. "+
-			"Bytes are those of the whole run.", greedy[0].ranks()),
+		note: fmt.Sprintf("The pairs strategy on %d ranks and %d rows. The plain schedule deals tasks to the ranks in turn. "+
+			"Bytes are those of the whole run.", greedy[0].ranks(), rows),
 	}
 	var labels []string
 	for _, r := range greedy {
@@ -157,7 +169,7 @@ func reportSchedule(to *report, greedy, plain []run) {
 	both := func(read func(run) float64) []series {
 		return append(readAll(greedy, gauge{"greedy", read}), readAll(plain, gauge{"plain", read})...)
 	}
-	moved := both(func(r run) float64 { return r.sent().sum / 1e6 })
+	moved := both(func(r run) float64 { return r.spread(bytesSent).sum / 1e6 })
 	seconds := both(phaseGauge(engine.PhaseSets).read)
 	s.addColumns("MB moved", moved)
 	s.addColumns("phase1 s", seconds)

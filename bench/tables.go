@@ -22,9 +22,9 @@ import (
 
 // A benchTable is a table to run on: a file, or one that is generated.
 type benchTable struct {
-	name   string
-	path   string
-	recipe *recipe
+	name     string
+	path     string
+	generate func(path string, rows int) error
 }
 
 // findSources returns the files named, and the .csv and .csv.zst files in the folders named.
@@ -67,17 +67,16 @@ func fileSource(path string) benchTable {
 	return benchTable{name: strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".zst"), ".csv"), path: path}
 }
 
-// plainFile returns the path of the table without zstd compression, and leaves
-// it in the page cache, so that the first command pays no more than the others.
-func (s *benchmark) plainFile(from benchTable) (string, error) {
-	path := filepath.Join(s.scratch, "table.csv")
+// plainFile returns the path of the table without zstd compression.
+func (s *benchmark) plainFile(from benchTable, name string) (string, error) {
+	path := filepath.Join(s.scratch, name+".csv")
 	switch {
-	case from.recipe != nil:
-		return path, writeCSV(path, from.recipe.records(s.rows))
+	case from.generate != nil:
+		return path, from.generate(path, s.rows)
 	case strings.HasSuffix(from.path, ".csv.zst"):
 		return path, outfile.Write(path, func(w io.Writer) error { return decompress(w, from.path) })
 	default:
-		return from.path, copyFile(io.Discard, from.path)
+		return from.path, nil
 	}
 }
 
@@ -113,14 +112,22 @@ func writeCSV(path string, all records) error {
 	})
 }
 
+func (s *benchmark) load(path string) (*encode.Table, error) {
+	loaded, err := source.Files{Paths: []string{path}}.Load(s.ctx, source.Reading{})
+	if err != nil {
+		return nil, err
+	}
+	return loaded.Table, nil
+}
+
 // rewrite writes another form of a table to a scratch file of the given name, and returns its path.
 func (s *benchmark) rewrite(path, name string, form func(*encode.Table) records) (string, error) {
-	loaded, err := source.Files{Paths: []string{path}}.Load(s.ctx, source.Reading{})
+	table, err := s.load(path)
 	if err != nil {
 		return "", err
 	}
 	path = filepath.Join(s.scratch, name+".csv")
-	return path, writeCSV(path, form(loaded.Table))
+	return path, writeCSV(path, form(table))
 }
 
 // picked yields the header and the given rows of a table.
@@ -135,12 +142,10 @@ func picked(t *encode.Table, rows []int) records {
 	}
 }
 
-func shuffledRows(t *encode.Table) []int { return rand.New(rand.NewPCG(1, 1)).Perm(t.Rows) }
-
 // scrambled has the rows shuffled and the columns reversed.
 func scrambled(t *encode.Table) records {
 	return func(yield func([]string) bool) {
-		for record := range picked(t, shuffledRows(t)) {
+		for record := range picked(t, rand.New(rand.NewPCG(1, 1)).Perm(t.Rows)) {
 			if slices.Reverse(record); !yield(record) {
 				return
 			}
@@ -148,10 +153,11 @@ func scrambled(t *encode.Table) records {
 	}
 }
 
-// sampled has so many random rows, in the table's order.
-func sampled(t *encode.Table, count int) records {
-	rows := shuffledRows(t)[:count]
-	slices.Sort(rows)
+func firstRows(t *encode.Table, count int) records {
+	rows := make([]int, count)
+	for i := range rows {
+		rows[i] = i
+	}
 	return picked(t, rows)
 }
 

@@ -6,6 +6,7 @@
 #   sbatch --nodes=8 --ntasks-per-node=1 --cpus-per-task=32 scaling.sbatch [flags] TABLE
 #
 # The flags go to `hitucc-bench scaling`, and replace what this script chooses.
+# All nodes should see the table and the working directory, as every rank reads its share.
 #
 #   HITUCC        the program; else the one that came with this script, or on PATH
 #   HITUCC_BENCH  the benchmark tool; found likewise. `make bench-tool` builds it
@@ -37,7 +38,7 @@ for ((n = 1; n < most; n *= 2)); do ranks+=,$n; done
 plugin=pmi2
 [[ $version != *"Open MPI"* ]] || plugin=pmix
 if [[ ${SLURM_MPI_TYPE-} || $(srun --mpi=list 2>&1) == *"$plugin"* ]]; then
-	# Rank 0 reads a table that the tool writes here, so it has to run here.
+	# Rank 0 writes the files that the tool reads here, so it has to run here.
 	launcher="srun --mpi=${SLURM_MPI_TYPE:-$plugin} --wait=60 --nodes=1-$SLURM_JOB_NUM_NODES --ntasks={ranks} --cpus-per-task={threads}"
 else
 	launcher="mpirun --bind-to none -np {ranks}"
