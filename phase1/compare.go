@@ -27,7 +27,7 @@ type Options struct {
 	Threads int // workers of this rank; 0 means one
 	// Batches is cut to the number of rows, and to 4,096. 0 chooses.
 	Batches int
-	// PlainSchedule deals the tasks to the ranks in turn.
+	// PlainSchedule deals the tasks to the ranks in turn, and none is stolen.
 	PlainSchedule bool
 	// Pause, unless nil, is polled on every rank. One true pauses all ranks,
 	// each as soon as it has done some work.
@@ -36,9 +36,10 @@ type Options struct {
 	Progress func(done, total float64)
 
 	// For tests and benchmarks.
-	grain    grain
-	portable bool
-	watch    func(supplier) // called after each step
+	grain       grain
+	portable    bool
+	stealAlways bool
+	watch       func(supplier) // called after each step
 }
 
 func (o Options) withDefaults() Options {

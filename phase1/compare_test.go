@@ -38,7 +38,7 @@ func forTrials(t *testing.T, seeds int, test func(*testing.T, *trial)) {
 		}
 		x := &trial{brute.Vectors(brute.Table(r, rows, columns), columns), pick(1, 1, 2, 3, 7, 12), Options{
 			Threads: r.IntN(4), Batches: pick(0, 0, 1, 2, 5, 13, 1000), PlainSchedule: r.IntN(4) == 0,
-			grain: grain{pick(1, 3, 12, 256), pick(1, 2, 5, 64)}, portable: r.IntN(3) == 0,
+			grain: grain{pick(1, 3, 12, 256), pick(1, 2, 5, 64)}, portable: r.IntN(3) == 0, stealAlways: seed%3 != 0,
 		}, r}
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) { test(t, x) })
 	}
@@ -187,7 +187,7 @@ func TestOtherRanksHoldFewBatches(t *testing.T) {
 	for _, plain := range []bool{false, true} {
 		var lock sync.Mutex
 		most, all := 0, map[*peerSupplier][]*batchCopy{}
-		x := &trial{noise(r, 400, 9, 9, 9, 9, 9, 9, 9), 3, Options{Batches: 30, PlainSchedule: plain, grain: grain{4, 2}}, r}
+		x := &trial{noise(r, 400, 9, 9, 9, 9, 9, 9, 9), 3, Options{Batches: 30, PlainSchedule: plain, grain: grain{4, 2}, stealAlways: true}, r}
 		x.options.watch = func(s supplier) {
 			y, ok := s.(*peerSupplier)
 			if !ok {
@@ -213,6 +213,37 @@ func TestOtherRanksHoldFewBatches(t *testing.T) {
 		if most != 6 {
 			t.Errorf("a rank held %d of 30 batches, want a band of 4, one partner and one arriving", most)
 		}
+	}
+}
+
+// The slow rank's worker is held up until most of its tasks are gone.
+func TestRanksStealFromASlowOne(t *testing.T) {
+	const rows = 600
+	r := rand.New(rand.NewPCG(6, 6))
+	x := &trial{columns: noise(r, rows, 9, 9, 9, 9, 9, 9, 9), ranks: 2, random: r}
+	var once sync.Once
+	x.options = Options{Batches: 20, grain: grain{4, 2}, stealAlways: true, watch: func(s supplier) {
+		if y, ok := s.(*peerSupplier); ok {
+			once.Do(func() {
+				y.pool.submit(func() {
+					for left, _ := y.pool.workload(); left > 1; left, _ = y.pool.workload() {
+						time.Sleep(time.Millisecond)
+					}
+				})
+			})
+		}
+	}}
+	var slowPairs int64
+	result := x.onRanks(t, func(c *collective.Comm, columns []codes.Vector) Result {
+		own := Compare(c, columns, nil, nil, x.options)
+		if c.Rank() == 1 {
+			slowPairs = own.Pairs
+		}
+		return own
+	})
+	x.check(t, result.Sets)
+	if result.Pairs != pairsAmong(rows) || slowPairs > result.Pairs/10 {
+		t.Errorf("the slow rank compared %d of %d pairs, want few of %d", slowPairs, result.Pairs, pairsAmong(rows))
 	}
 }
 

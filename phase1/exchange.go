@@ -75,6 +75,8 @@ func (m messenger) answer(r request, packed []byte) {
 
 // supplier gets a pool its batches, and answers the requests of other ranks.
 type supplier interface {
+	// fetch takes copies that the pool will need, in the order of their first use.
+	fetch(copies []*batchCopy)
 	// step takes the copies that have ended, and whether more batches are of use.
 	// It reports whether the rank awaits a batch.
 	step(ended []*batchCopy, more bool) (awaiting bool)
@@ -92,14 +94,17 @@ type rootSupplier struct {
 	batchOf map[[2]int32]int32 // by rank and copy
 }
 
-func newRootSupplier(m messenger, p *pool, copies []*batchCopy, source *batchSource) *rootSupplier {
-	for _, own := range copies {
-		p.deliver(own, func() *kernel.Rows { return source.rows(own.batch) })
-	}
+func newRootSupplier(m messenger, p *pool, source *batchSource) *rootSupplier {
 	k := source.triangle.batches()
 	return &rootSupplier{
 		messenger: m, pool: p, source: source, holders: make([][]request, k),
 		packed: make([]atomic.Pointer[[]byte], k), packing: make([]bool, k), batchOf: map[[2]int32]int32{},
+	}
+}
+
+func (s *rootSupplier) fetch(copies []*batchCopy) {
+	for _, own := range copies {
+		s.pool.deliver(own, func() *kernel.Rows { return s.source.rows(own.batch) })
 	}
 }
 
@@ -159,13 +164,16 @@ type peerSupplier struct {
 // requestedCopy is a copy that a rank has asked for and not yet dropped.
 type requestedCopy struct {
 	*batchCopy
-	packed  []byte    // nil until it arrives
-	waiting []request // to be answered then
+	packed   []byte    // nil until it arrives
+	waiting  []request // to be answered then
+	unwanted bool      // to be dropped then
 }
 
-func newPeerSupplier(m messenger, p *pool, copies []*batchCopy, room int) *peerSupplier {
-	return &peerSupplier{messenger: m, pool: p, toRequest: copies, room: room, held: map[int32]*requestedCopy{}}
+func newPeerSupplier(m messenger, p *pool, room int) *peerSupplier {
+	return &peerSupplier{messenger: m, pool: p, room: room, held: map[int32]*requestedCopy{}}
 }
+
+func (s *peerSupplier) fetch(copies []*batchCopy) { s.toRequest = append(s.toRequest, copies...) }
 
 func (s *peerSupplier) step(ended []*batchCopy, more bool) bool {
 	for m, ok := s.comm.TryRecv(collective.AnyRank, s.batches); ok; m, ok = s.comm.TryRecv(collective.AnyRank, s.batches) {
@@ -183,8 +191,7 @@ func (s *peerSupplier) step(ended []*batchCopy, more bool) bool {
 		}
 	})
 	for _, c := range ended {
-		delete(s.held, int32(c.number))
-		s.ended = append(s.ended, int32(c.number))
+		s.drop(c)
 	}
 	for more && len(s.toRequest) > 0 && len(s.held) < s.room {
 		c := s.toRequest[0]
@@ -199,12 +206,29 @@ func (s *peerSupplier) step(ended []*batchCopy, more bool) bool {
 	return s.awaiting > 0
 }
 
+// drop lets go of a copy. One whose tasks were stolen may not have arrived, or been asked for.
+func (s *peerSupplier) drop(c *batchCopy) {
+	switch h := s.held[int32(c.number)]; {
+	case h == nil:
+		s.toRequest = slices.DeleteFunc(s.toRequest, func(other *batchCopy) bool { return other == c })
+	case h.packed == nil:
+		h.unwanted = true
+	default:
+		delete(s.held, int32(c.number))
+		s.ended = append(s.ended, int32(c.number))
+	}
+}
+
 func (s *peerSupplier) arrive(h *requestedCopy, packed []byte) {
 	for _, r := range h.waiting {
 		s.answer(r, packed)
 	}
 	h.packed, h.waiting = packed, nil
 	s.awaiting--
+	if h.unwanted {
+		s.drop(h.batchCopy)
+		return
+	}
 	s.pool.deliver(h.batchCopy, func() *kernel.Rows {
 		columns := fault.Must(encode.Unpack(packed))
 		last := len(columns) - 1

@@ -14,8 +14,10 @@ package phase1
 // wait for the communicating goroutine only if they lack a batch.
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/bits-and-blooms/bitset"
 
@@ -23,6 +25,10 @@ import (
 	"hitucc/internal/core/diffset"
 	"hitucc/phase1/internal/kernel"
 )
+
+// One in so many pieces is timed, as some take little longer than reading the
+// clock. A prime does not fall in step with the pieces of a task.
+const timedPieces = 17
 
 // batchCopy is a batch as one rank holds it, from its arrival to its last use. A
 // rank that drops a batch and needs it again later gets a new copy.
@@ -49,15 +55,18 @@ type pool struct {
 	changed sync.Cond  // wakes idle workers
 
 	// Work to do.
-	toPack   []func()
-	unloaded []*batchCopy // not yet laid out, in the order of first use
-	tasks    []localTask  // not yet begun
-	begun    int          // how many tasks were taken from there
-	current  localTask
-	pieces   []piece // of current, not yet handed out
-	underWay int     // pieces handed out
+	toPack    []func()
+	unloaded  []*batchCopy // not yet laid out, in the order of first use
+	copies    int          // how many were ever added
+	tasks     []localTask  // not yet begun
+	begun     int          // how many tasks were taken from there
+	current   localTask
+	pieces    []piece // of current, not yet handed out
+	underWay  int     // pieces handed out and not yet ended
+	handedOut int     // pieces so far
 
 	// Results.
+	spent    time.Duration   // about the CPU time of all pieces
 	ended    []*batchCopy    // past their last use, and not yet reported by status
 	finished bitset.BitSet   // by piece
 	gaveUp   bool            // a piece was abandoned
@@ -67,8 +76,8 @@ type pool struct {
 	pausing, closed bool
 }
 
-func newPool(t *triangle, tasks []localTask, copies []*batchCopy) *pool {
-	p := &pool{triangle: t, wake: make(chan struct{}, 1), tasks: tasks, unloaded: copies}
+func newPool(t *triangle) *pool {
+	p := &pool{triangle: t, wake: make(chan struct{}, 1)}
 	p.changed.L = &p.lock
 	return p
 }
@@ -101,12 +110,19 @@ func (p *pool) work(newWorker func() *kernel.Worker) {
 			p.pieces = p.pieces[1:]
 			p.underWay++
 			a, b, whole := t.a.rows, t.b.rows, false
+			p.handedOut++
+			timed, spent := p.handedOut%timedPieces == 0, time.Duration(0)
 			p.unlocked(func() {
 				if worker == nil {
 					worker = newWorker()
 				}
+				if timed {
+					start := cputime.Thread()
+					defer func() { spent = cputime.Thread() - start }()
+				}
 				whole = worker.Compare(a, next.block, b, next.fromTile, next.toTile, &p.abandon)
 			})
+			p.spent += spent * timedPieces
 			p.endPiece(t, next, whole)
 		case loadable:
 			p.loadNext()
@@ -138,7 +154,9 @@ func (p *pool) loadNext() {
 	p.unloaded, c.load = p.unloaded[1:], nil
 	var rows *kernel.Rows
 	p.unlocked(func() { rows = load() })
-	c.rows = rows
+	if c.uses > 0 { // or its tasks were stolen meanwhile
+		c.rows = rows
+	}
 	p.changed.Broadcast()
 }
 
@@ -148,7 +166,9 @@ func (p *pool) beginTask() bool {
 		return false
 	}
 	p.current, p.tasks = p.tasks[0], p.tasks[1:]
-	p.begun++
+	if p.begun++; len(p.tasks) == 0 {
+		p.signal() // it is time to steal
+	}
 	p.pieces = p.triangle.appendOpen(nil, p.current.task)
 	p.current.a.uses += len(p.pieces) - 1
 	p.current.b.uses += len(p.pieces) - 1
@@ -164,15 +184,20 @@ func (p *pool) endPiece(t localTask, done piece, whole bool) {
 	} else {
 		p.gaveUp = true
 	}
+	p.release(t)
+	if p.abandon.Load() {
+		p.signal()
+	}
+}
+
+// release ends one use of a task's copies.
+func (p *pool) release(t localTask) {
 	for _, c := range [2]*batchCopy{t.a, t.b} {
 		if c.uses--; c.uses == 0 {
-			c.rows = nil
+			c.rows, c.load = nil, nil
 			p.ended = append(p.ended, c)
 			p.signal()
 		}
-	}
-	if p.abandon.Load() {
-		p.signal()
 	}
 }
 
@@ -181,6 +206,46 @@ func (p *pool) change(do func()) {
 	defer p.lock.Unlock()
 	do()
 	p.changed.Broadcast()
+}
+
+// add appends tasks, and returns the new copies that they need.
+func (p *pool) add(tasks []task, band int) []*batchCopy {
+	ordered, copies := orderTasks(tasks, band)
+	p.change(func() {
+		for _, c := range copies {
+			c.number += p.copies
+			c.firstTask += p.begun + len(p.tasks)
+		}
+		p.copies += len(copies)
+		p.tasks, p.unloaded = append(p.tasks, ordered...), append(p.unloaded, copies...)
+	})
+	return copies
+}
+
+// spare removes the last part/whole of the tasks not yet begun, and returns them.
+// It keeps all in a pause, or if that part would take less CPU time than least.
+func (p *pool) spare(part, whole int, least time.Duration) (tasks []task) {
+	p.change(func() {
+		count := len(p.tasks) * part / whole
+		if p.pausing || p.spent/time.Duration(max(1, p.begun))*time.Duration(count) < least {
+			return
+		}
+		kept := len(p.tasks) - count
+		for _, t := range p.tasks[kept:] {
+			tasks = append(tasks, t.task)
+			p.release(t)
+		}
+		p.tasks = p.tasks[:kept]
+		p.unloaded = slices.DeleteFunc(p.unloaded, func(c *batchCopy) bool { return c.uses == 0 })
+	})
+	return tasks
+}
+
+// workload returns the number of tasks not yet begun, and the CPU time of the pieces so far.
+func (p *pool) workload() (left int, spent time.Duration) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	return len(p.tasks), p.spent
 }
 
 // deliver says that a batch has arrived, and how a worker gets its rows.

@@ -57,19 +57,19 @@ func run(c *collective.Comm, s *batchSource, known *diffset.List, threads []int,
 	if c.Rank() == 0 {
 		band = t.batches()
 	}
-	own, copies := orderTasks(scatterTasks(c, tasks), band)
-	workers := newPool(t, own, copies)
+	workers := newPool(t)
 	var supply supplier
 	if m := newMessenger(c); c.Rank() == 0 {
-		supply = newRootSupplier(m, workers, copies, s)
+		supply = newRootSupplier(m, workers, s)
 	} else {
-		supply = newPeerSupplier(m, workers, copies, room)
+		supply = newPeerSupplier(m, workers, room)
 	}
+	supply.fetch(workers.add(scatterTasks(c, tasks), band))
 	if o.Pause != nil && o.Pause() {
 		workers.pause()
 	}
 	workers.start(o.Threads, func() *kernel.Worker { return kernel.NewWorker(known, all.Unique, kernel.Vector && !o.portable) })
-	paused := communicate(c, workers, supply, progress, o)
+	paused := communicate(c, workers, supply, newThief(c, workers, supply, band, o), progress, o)
 
 	sets := diffset.New(known.Columns)
 	if c.Rank() == 0 {
@@ -83,13 +83,13 @@ func run(c *collective.Comm, s *batchSource, known *diffset.List, threads []int,
 	return Result{Sets: sets, Paused: paused, Pairs: workers.pairs.Load()}
 }
 
-// communicate supplies a pool with batches until all ranks have stopped.
+// communicate supplies a pool with batches and stolen tasks until all ranks have stopped.
 // It reports whether they left pieces unfinished.
 //
 // The ranks vote, by an all-reduce of their status. A rank is busy until its pool has
-// stopped and it awaits no batch, and is never busy again. So a vote without a
-// busy rank is the last, and all ranks see that in the same vote.
-func communicate(c *collective.Comm, workers *pool, supply supplier, progress func(int64), o Options) (paused bool) {
+// stopped, it steals no more and it awaits no batch, and is never busy again. So a
+// vote without a busy rank is the last, and all ranks see that in the same vote.
+func communicate(c *collective.Comm, workers *pool, supply supplier, steal *thief, progress func(int64), o Options) (paused bool) {
 	const busy, pausing, unfinished, pairs = 0, 1, 2, 3
 	var (
 		vote     *collective.Sum
@@ -99,8 +99,9 @@ func communicate(c *collective.Comm, workers *pool, supply supplier, progress fu
 		if !workers.pausing && o.Pause != nil && o.Pause() {
 			workers.pause()
 		}
+		stealing := steal.step()
 		ended, stopped, complete := workers.status()
-		idle := !supply.step(ended, !stopped) && stopped
+		idle := !supply.step(ended, !stopped) && stopped && !stealing
 		if o.watch != nil {
 			o.watch(supply)
 		}
@@ -131,9 +132,16 @@ func communicate(c *collective.Comm, workers *pool, supply supplier, progress fu
 func scatterTasks(c *collective.Comm, schedule [][]task) []task {
 	parts := make([][]byte, len(schedule))
 	for rank, tasks := range schedule {
-		parts[rank] = fault.Must(binary.Append(nil, binary.LittleEndian, tasks))
+		parts[rank] = encodeTasks(tasks)
 	}
-	data := c.Scatter(parts)
+	return decodeTasks(c.Scatter(parts))
+}
+
+func encodeTasks(tasks []task) []byte {
+	return fault.Must(binary.Append(nil, binary.LittleEndian, tasks))
+}
+
+func decodeTasks(data []byte) []task {
 	tasks := make([]task, len(data)/binary.Size(task{}))
 	fault.Must(binary.Decode(data, binary.LittleEndian, tasks))
 	return tasks
