@@ -35,15 +35,28 @@ func seed(columns []codes.Vector, known *diffset.List, passes, threads int) *dif
 	sets := withSets(len(columns), known)
 	// Passes that run side by side cannot build on each other, so there are at least four groups of them.
 	finders := make([]pairFinder, min(threads, ceilDiv(passes, 4)))
-	found := make([]*diffset.List, len(finders))
+	chosen := make([][]int, len(finders))
+	var tried [][]int
 	for pass := 0; pass < passes; pass += len(finders) {
 		parallel.For(threads, len(finders), func(_, i int) {
-			random := rand.New(rand.NewPCG(2, uint64(pass+i)))
-			found[i] = finders[i].find(columns, hitAll(columns, sets, random))
+			chosen[i] = hitAll(columns, sets, rand.New(rand.NewPCG(2, uint64(pass+i))))
 		})
+		// The same columns would give the same pairs, and a narrow table has few to choose from.
+		earlier := len(tried)
+		for _, by := range chosen {
+			if !slices.ContainsFunc(tried, func(other []int) bool { return sameColumns(by, other) }) {
+				tried = append(tried, by)
+			}
+		}
+		found := make([]*diffset.List, len(tried)-earlier)
+		parallel.For(threads, len(found), func(_, i int) { found[i] = finders[i].find(columns, tried[earlier+i]) })
 		sets.Merge(found...)
 	}
 	return sets
+}
+
+func sameColumns(a, b []int) bool {
+	return len(a) == len(b) && !slices.ContainsFunc(a, func(c int) bool { return !slices.Contains(b, c) })
 }
 
 // uniqueColumns returns the set of the columns in which no two rows agree.
