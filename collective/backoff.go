@@ -19,6 +19,10 @@ const (
 	shortestSleepPerRank = 200 * time.Microsecond
 	longestSleepPerRank  = 2 * time.Millisecond
 
+	// While workers compute, each poll takes its time from one of them.
+	workingLateness     = 64
+	longestWorkingSleep = 25 * time.Millisecond
+
 	// Data in flight moves only while both ends poll.
 	transferSleep = 100 * time.Microsecond
 	// A rank polls quickly for this long after it has served a window, as one
@@ -37,6 +41,7 @@ type Backoff struct {
 	waited     time.Duration
 	arrivals   uint64 // the Comm's count when Wait last returned
 	forMessage bool   // nothing else can end the wait
+	working    bool   // in WaitBesideWork
 }
 
 // Backoff returns a Backoff that starts with short sleeps.
@@ -60,6 +65,15 @@ func (b *Backoff) Wait(wake <-chan struct{}) {
 	b.arrivals = c.arrivals
 }
 
+// WaitBesideWork is Wait for a rank whose workers have work, and use wake when they
+// need the caller. Its sleeps go on growing, except in a job over several nodes, where
+// one-sided calls on the rank may each have to wait for a poll.
+func (b *Backoff) WaitBesideWork(wake <-chan struct{}) {
+	b.working = true
+	b.Wait(wake)
+	b.working = false
+}
+
 func (b *Backoff) sleepTime() time.Duration {
 	c := b.comm
 	others := time.Duration(c.place.CoreRanks - 1)
@@ -68,6 +82,8 @@ func (b *Backoff) sleepTime() time.Duration {
 		longest = max(shortest, transferSleep)
 	} else if b.forMessage && c.transport.Wakeup() != nil {
 		return longest
+	} else if b.working && c.NodeRanks() == c.Size() {
+		longest = max(longest, min(b.waited/workingLateness, longestWorkingSleep))
 	}
 	return min(max(b.waited/lateness, shortest), longest)
 }

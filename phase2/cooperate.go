@@ -14,9 +14,12 @@ const (
 	waveKeys
 )
 
-// waveInterval is how long an active rank holds up a wave. Waves carry stops and
-// progress meanwhile, and only the last two need to be quick.
-const waveInterval = 10 * time.Millisecond
+// waveInterval is how long an active rank holds up a wave, in a round of some age.
+// Waves carry stops and progress meanwhile, and only the last two need to be quick.
+// Each takes a little from the workers, so a long round has fewer.
+func waveInterval(age time.Duration) time.Duration {
+	return min(max(age/64, 10*time.Millisecond), 100*time.Millisecond)
+}
 
 // cooperate is the loop of a rank's communicating goroutine during a round. It
 // leaves the rank's open tasks in the pool.
@@ -40,7 +43,8 @@ func (t *Team) cooperate(p *pool) (tried, won int64) {
 	box, keys, backoff := t.mailbox, newKeySender(t.comm, p), t.comm.Backoff()
 	p.startWorkers()
 	var wave *collective.Sum
-	reported := time.Now()
+	start := time.Now()
+	reported := start
 	wasActive := true
 	for {
 		moved := keys.move()
@@ -72,7 +76,7 @@ func (t *Team) cooperate(p *pool) (tried, won int64) {
 		active := !idle || box.lent != nil || !keys.empty()
 		wasActive = wasActive || active
 
-		if wave == nil && (!active || time.Since(reported) >= waveInterval) {
+		if wave == nil && (!active || time.Since(reported) >= waveInterval(time.Since(start))) {
 			wave = t.comm.StartSum([]int64{
 				waveActive: collective.Vote(wasActive), waveStop: collective.Vote(stopped),
 				waveNodes: p.nodes.Load(), waveKeys: p.keys.Load(),
@@ -96,7 +100,11 @@ func (t *Team) cooperate(p *pool) (tried, won int64) {
 		if moved {
 			backoff.Reset()
 		}
-		backoff.Wait(p.changed)
+		if idle || stopped {
+			backoff.Wait(p.changed)
+		} else {
+			backoff.WaitBesideWork(p.changed)
+		}
 	}
 	for p.stop(); !p.finished(); {
 		<-p.changed
