@@ -37,6 +37,7 @@ type Options struct {
 
 	// For tests and benchmarks.
 	grain       grain
+	bandBytes   int
 	portable    bool
 	stealAlways bool
 	watch       func(supplier) // called after each step
@@ -45,7 +46,7 @@ type Options struct {
 func (o Options) withDefaults() Options {
 	o.Threads = max(1, o.Threads)
 	if o.grain == (grain{}) {
-		o.grain = usualGrain
+		o.grain, o.bandBytes = usualGrain, usualBandBytes
 	}
 	return o
 }

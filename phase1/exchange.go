@@ -23,17 +23,22 @@ import (
 	"hitucc/phase1/internal/kernel"
 )
 
-// bandBatches is how many batches a rank other than 0 keeps while it goes through
-// the others (see orderTasks). Each of those is then used for this many tasks, so
-// a wider band saves traffic and costs memory.
-const bandBatches = 4
+// A rank other than 0 keeps a band of batches while it goes through the others (see
+// orderTasks). Each of those is then used for as many tasks as the band has
+// batches, so a wider band saves traffic and unpacking, and costs memory.
+const (
+	bandBatches    = 4        // at least
+	usualBandBytes = 32 << 20 // more, if they fit in this
+)
 
 // batchLimits returns the band of a rank other than 0, and the most batches that
 // it has in use or arriving. Batches that together fill one tile count as one,
 // or the rank would do little but wait for them.
-func batchLimits(t *triangle, threads int) (band, room int) {
-	eachTile := max(1, t.Grain.TileRows*t.batches()/t.Bounds[t.batches()])
-	return bandBatches * eachTile, (bandBatches + 2 + threads/4) * eachTile
+func batchLimits(t *triangle, rowBytes int, o Options) (band, room int) {
+	rows := t.Bounds[t.batches()]
+	eachTile := max(1, t.Grain.TileRows*t.batches()/rows)
+	band = max(bandBatches*eachTile, o.bandBytes/(ceilDiv(rows, t.batches())*rowBytes))
+	return band, band + (2+o.Threads/4)*eachTile
 }
 
 // request asks that a batch be sent to a rank. It travels as five little-endian numbers.

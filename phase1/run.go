@@ -26,6 +26,7 @@ type setup struct {
 	Triangle *triangle
 	Known    *diffset.List
 	Unique   []uint64 // the columns in which no two rows agree
+	RowBytes int      // of a batch that is laid out
 }
 
 // run is one rank's part in doing the tasks of a triangle. The source, known and the
@@ -36,10 +37,11 @@ func run(c *collective.Comm, s *batchSource, known *diffset.List, threads []int,
 		t        *triangle
 		tasks    [][]task
 		unique   []uint64
+		rowBytes int
 		progress func(pairs int64)
 	)
 	if c.Rank() == 0 {
-		t, unique = s.triangle, uniqueColumns(s.columns)
+		t, unique, rowBytes = s.triangle, uniqueColumns(s.columns), kernel.BytesARow(s.columns)
 		open := newOpenTasks(t)
 		if earlier := t.pairs() - open.total; o.Progress != nil {
 			progress = func(pairs int64) { o.Progress(float64(earlier+pairs), float64(t.pairs())) }
@@ -50,10 +52,10 @@ func run(c *collective.Comm, s *batchSource, known *diffset.List, threads []int,
 			tasks = greedySchedule(open, threads, min(int64(len(s.order))*packingPairs, open.total/8))
 		}
 	}
-	all := collective.BroadcastValue(c, setup{t, known, unique})
+	all := collective.BroadcastValue(c, setup{t, known, unique, rowBytes})
 	t, known = all.Triangle, all.Known
 
-	band, room := batchLimits(t, o.Threads)
+	band, room := batchLimits(t, all.RowBytes, o)
 	if c.Rank() == 0 {
 		band = t.batches()
 	}
