@@ -249,7 +249,13 @@ func (p *pool) workload() (left int, spent time.Duration) {
 }
 
 // deliver says that a batch has arrived, and how a worker gets its rows.
-func (p *pool) deliver(c *batchCopy, load func() *kernel.Rows) { p.change(func() { c.load = load }) }
+func (p *pool) deliver(c *batchCopy, load func() *kernel.Rows) {
+	p.change(func() {
+		if c.uses > 0 { // or its tasks were stolen while it was on its way
+			c.load = load
+		}
+	})
+}
 
 // submit has a worker call pack, even during a pause, and then signal.
 func (p *pool) submit(pack func()) { p.change(func() { p.toPack = append(p.toPack, pack) }) }
