@@ -88,8 +88,8 @@ func (x *Exchange) signal() {
 
 // Run moves parcels until all ranks have closed the exchange and received all.
 // It gives this rank's parcels to receive, each sender's in order and valid during
-// the call. Now and then it sums up what report returns on each rank, and gives the totals to tell. The
-// last totals are of reports made after Close, and are the same on all ranks.
+// the call. Now and then it sums up what report returns on each rank, and gives the
+// totals to tell. The last are of reports made after Close, and the same on all ranks.
 func (x *Exchange) Run(receive func(Message), report func() []int64, tell func(totals []int64)) {
 	c := x.comm
 	var sent []parcel
