@@ -18,9 +18,10 @@ import (
 
 const (
 	exchangeWindow = 4 << 20
-	// exchangePace is the sleep of a rank whose workers are busy. The window lasts
-	// longer than that, and quicker polls would only take the core from them.
-	exchangePace = 2 * time.Millisecond
+	// A rank whose workers are busy sleeps for exchangePace, and longer while no parcel moves.
+	// The window lasts longer than that, and quicker polls would only take the core from them.
+	exchangePace = 3 * time.Millisecond
+	slowestPace  = 50 * time.Millisecond
 	// waveInterval is how long an unfinished rank holds up a wave.
 	waveInterval = 100 * time.Millisecond
 )
@@ -68,6 +69,9 @@ func (x *Exchange) Send(to int, parts ...[]byte) {
 		x.signal()
 		x.freed.Wait()
 	}
+	if x.untaken == 0 {
+		x.signal()
+	}
 	x.queued, x.untaken = append(x.queued, parcel{to: to, data: data}), x.untaken+cap(data)
 }
 
@@ -94,7 +98,7 @@ func (x *Exchange) Run(receive func(Message), report func() []int64, tell func(t
 	c := x.comm
 	var sent []parcel
 	var wave *Sum
-	backoff, reported := c.Backoff(), time.Now()
+	backoff, reported, pace := c.Backoff(), time.Now(), exchangePace
 	for {
 		var moved, waits, finished bool
 		cputime.WorkIf(func() bool {
@@ -121,13 +125,17 @@ func (x *Exchange) Run(receive func(Message), report func() []int64, tell func(t
 				continue
 			}
 		}
+		if pace = min(2*pace, slowestPace); moved || len(sent) > 0 {
+			pace = exchangePace
+		}
 		if moved || !waits {
 			backoff.Reset()
 		}
-		if waits {
+		// On a shared core, waking for each parcel would cost more than the parcel.
+		if waits && (!moved || c.place.CoreRanks == 1) {
 			backoff.sleep(x.wake)
 		} else {
-			c.nap(exchangePace+c.crowdedSleep(), x.wake, nil)
+			c.nap(pace+c.crowdedSleep(), x.wake, nil)
 		}
 	}
 }

@@ -67,8 +67,24 @@ int library_has_setting(const char *name) {
 
 int error_text(int code, char *text, int *length) { return MPI_Error_string(code, text, length); }
 
+// An exchange sends frames of one size by the thousand. The C library would give
+// their pages back to the kernel and fault them in again, so some are kept.
+enum { least_kept = 8 << 10, kept_bytes = 66 << 10, most_kept = 128 };
+static frame *kept[most_kept];
+static int kept_frames;
+
+static int keeps(int length) { return length >= least_kept && length <= kept_bytes; }
+
+void frame_free(frame *f) {
+	if (keeps(f->length) && kept_frames < most_kept) {
+		kept[kept_frames++] = f;
+	} else {
+		free(f);
+	}
+}
+
 frame *frame_new(int peer, int length) {
-	frame *f = malloc(sizeof(frame) + length);
+	frame *f = keeps(length) && kept_frames > 0 ? kept[--kept_frames] : malloc(sizeof(frame) + (keeps(length) ? kept_bytes : length));
 	if (f != NULL) *f = (frame){.peer = peer, .length = length, .data = (char *)(f + 1)};
 	return f;
 }

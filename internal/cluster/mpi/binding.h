@@ -31,6 +31,7 @@ int library_has_setting(const char *name); // 0 or 1
 int error_text(int code, char *text, int *length);
 
 frame *frame_new(int peer, int length);
+void frame_free(frame *f);
 int frame_send(frame *f);
 // frame_accept starts to receive a frame. It sets *f to NULL if none has come.
 int frame_accept(frame **f);

@@ -203,7 +203,7 @@ func finished(f *C.frame) bool {
 }
 
 func dropFirst(frames []*C.frame) []*C.frame {
-	C.free(unsafe.Pointer(frames[0]))
+	C.frame_free(frames[0])
 	frames[0] = nil
 	return frames[1:]
 }
