@@ -8,8 +8,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hitucc/collective"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/output/replay"
+	"hitucc/rank"
 )
 
 func replayCommand(env *Env) *cli.Command {
@@ -43,7 +45,10 @@ func runReplay(c *cli.Context, env *Env) error {
 	}); err != nil {
 		return err
 	}
-	outcome, err := env.find(c.Context, recorded.Source(env.files(paths, true)), recorded.Options)
+	// All ranks may read the table, so all need its paths and how to read it.
+	j := env.job(recorded.Source(env.files(collective.BroadcastValue(env.Comm, paths), true)), recorded.Request(env.Comm))
+	j.InBlocks, j.Ranked = true, j.Request.Top > 0
+	outcome, err := rank.Find(c.Context, env.Comm, j)
 	if outcome == nil {
 		return err
 	}

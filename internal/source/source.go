@@ -20,12 +20,6 @@ type Source interface {
 	Load(ctx context.Context, r Reading) (*Loaded, error)
 }
 
-// Func makes a function a Source, as to change how another one reads.
-type Func func(context.Context, Reading) (*Loaded, error)
-
-// Load calls the function.
-func (f Func) Load(ctx context.Context, r Reading) (*Loaded, error) { return f(ctx, r) }
-
 // Reading is what a Source is asked for. The zero value reads all columns by the defaults.
 type Reading struct {
 	Options

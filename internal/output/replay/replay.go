@@ -8,18 +8,14 @@ package replay
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
-	"hitucc/internal/core/diffset"
 	"hitucc/internal/output/keyreport"
-	"hitucc/internal/source"
 )
 
 // Recorded is a complete JSON result. The caller closes it.
@@ -82,22 +78,6 @@ func (r *Recorded) Tables() (paths []string, err error) {
 		paths = append(paths, in.Path)
 	}
 	return paths, nil
-}
-
-// Source returns the tables as they were for the result. It drops the difference
-// sets of a prepared table, which would leave half of the work unrepeated.
-func (r *Recorded) Source(tables source.Source) source.Source {
-	return source.Func(func(ctx context.Context, reading source.Reading) (*source.Loaded, error) {
-		if reading.AsOf = ""; r.Inputs[0].Version > 0 {
-			reading.AsOf = strconv.Itoa(r.Inputs[0].Version)
-		}
-		loaded, err := tables.Load(ctx, reading)
-		if err != nil {
-			return nil, fmt.Errorf("the input cannot be read as it was for the result: %w", err)
-		}
-		loaded.Stored = diffset.Known{}
-		return loaded, nil
-	})
 }
 
 // Compare says in lines how an outcome of the given release differs from the result.
