@@ -102,7 +102,7 @@ func (s *search) find(ctx context.Context, j keys.Job) (err error) {
 		defer cancel()
 	}
 	s.outcome, err = rank.Find(ctx, s.env.Comm, j)
-	if s.found = time.Now(); errors.Is(err, context.DeadlineExceeded) {
+	if s.found = time.Now(); errors.Is(err, context.DeadlineExceeded) || fault.Status(err) == fault.Incomplete {
 		return fault.With(fault.Incomplete, errors.New("stopped while reading the table; the result is incomplete, with no key proved"))
 	}
 	return err
