@@ -51,9 +51,10 @@ endif
 	$(if $(NP),$(allow-mpirun) $(MPIRUN) -np $(NP)) ./hitucc $(ARGS) "$$HITUCC_TABLE"
 
 # The race detector runs on every tested package that locks, has workers or talks to
-# other ranks. Its pause at each exit would cost the command-line tests minutes.
+# other ranks. Its pause at each exit would cost the command-line tests minutes. The
+# kernel's own tests have one goroutine; those of phase1 run it on many.
 concurrent = $(shell $(GO) list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}} {{.Imports}}{{end}}' ./... | \
-	grep -E ' .*\b(sync|parallel|collective|launch)\b' | cut -d' ' -f1)
+	grep -E ' .*\b(sync|parallel|collective|launch)\b' | grep -v '/kernel ' | cut -d' ' -f1)
 
 # The tests take the same MPI. Their results are never cached, as Go cannot see
 # what the programs that they build depend on. Vetting is left to lint.

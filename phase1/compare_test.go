@@ -27,7 +27,7 @@ type trial struct {
 
 func forTrials(t *testing.T, seeds int, test func(*testing.T, *trial)) {
 	if testing.Short() {
-		seeds /= 3
+		seeds /= 8
 	}
 	for seed := range seeds {
 		r := rand.New(rand.NewPCG(uint64(seed), 7))

@@ -52,7 +52,7 @@ func savedState(t *testing.T, dir string) (state *checkpoint.State, keyWords int
 
 func TestResumingOnOtherRanksGivesTheSameKeys(t *testing.T) {
 	var inPhase1, withKeys, withLearnt int
-	for seed := range 8 {
+	for seed := range max(2, seeds(8)) {
 		r := rand.New(rand.NewPCG(uint64(seed), 7))
 		var asked keys.Request
 		strategy := []engine.Strategy{engine.StrategyPairs, engine.StrategySample, engine.StrategyAuto, engine.StrategySample}[seed%4]
@@ -145,13 +145,20 @@ func TestStoredCheckpointsOfEveryVersionResume(t *testing.T) {
 	}{
 		{"v1-phase1", engine.StrategyPairs, 1500, func(s *checkpoint.State, _ int) bool { return slices.Max(append(s.Finished, 0)) > 0 }},
 		{"v1-phase2", engine.StrategySample, 150, func(s *checkpoint.State, keys int) bool { return keys > 3 && diffset.Decode(s.Learnt).Len() > 0 }},
+		{"v2-closed", engine.StrategyPartition, 150, func(s *checkpoint.State, _ int) bool { return s.Spread && len(s.ClosedColumns) > 1 && !s.Partitioned }},
+		{"v2-phase2", engine.StrategyPartition, 150, func(s *checkpoint.State, keys int) bool { return s.Partitioned && s.Refolded != nil && keys > 3 }},
 	} {
-		table := tableOf(noise(rand.New(rand.NewPCG(9, 9)), c.rows, 13, 6), 13)
+		rows := noise(rand.New(rand.NewPCG(9, 9)), c.rows, 13, 6)
+		table := tableOf(rows, 13)
 		s := setting{ranks: 1, job: keys.Job{Tuning: engine.Tuning{Strategy: c.strategy, Batches: 12}}}
+		want := keysOf(t, s.find(t, table, encode.Choice{}))
+		if c.strategy == engine.StrategyPartition {
+			s.path, s.job.Tuning.PartRows = writeRows(t, table.Names, rows), 60
+		}
 		stored, dir := filepath.Join("testdata", c.name), filepath.Join(t.TempDir(), "resumed")
 		if _, err := os.Stat(stored); err != nil && *writeCheckpoints {
-			for s.stopAfter(t, 2, stored, table); !c.suits(savedState(t, stored)); {
-				if s.stopAfter(t, 2, stored, table).Complete {
+			for saves := 2; saves == 2 || !c.suits(savedState(t, stored)); saves++ {
+				if s.stopAfter(t, saves, stored, table).Complete {
 					t.Fatalf("%s: no checkpoint suits", c.name)
 				}
 			}
@@ -162,10 +169,33 @@ func TestStoredCheckpointsOfEveryVersionResume(t *testing.T) {
 		if err := os.CopyFS(dir, os.DirFS(stored)); err != nil {
 			t.Fatal(err)
 		}
-		want := keysOf(t, s.find(t, table, encode.Choice{}))
-		s.ranks, s.job.Tuning.CheckpointDir = 3, dir
+		// Neither the ranks nor the size of blocks need be those of the run that saved.
+		s.ranks, s.job.Tuning.CheckpointDir, s.job.Tuning.PartRows = 3, dir, 0
 		if got := keysOf(t, s.find(t, table, encode.Choice{})); !sameKeys(got, want) {
 			t.Errorf("%s: got %d keys, want %d", c.name, len(got), len(want))
 		}
+	}
+}
+
+func TestCheckpointOfAWholeTableResumesWhereAutoWouldTakeBlocks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a tall table")
+	}
+	rows := noise(rand.New(rand.NewPCG(10, 10)), 600_000, 3, 200_000)
+	table, dir := tableOf(rows, 3), t.TempDir()
+	s := setting{ranks: 1, job: keys.Job{Tuning: engine.Tuning{Threads: 1}}}
+	keysOf(t, s.stopAfter(t, 1, dir, table))
+	if saved, err := os.ReadFile(checkpoint.Path(dir)); !strings.HasPrefix(string(saved), "hitucc checkpoint 1\n") {
+		t.Fatalf("no checkpoint of format 1: %.20q, %v", saved, err)
+	}
+	s.ranks, s.path = 4, writeRows(t, table.Names, rows)
+	fresh := s.find(t, table, encode.Choice{})
+	if len(fresh.Table.Columns) > 0 {
+		t.Fatal("auto does not read this table in blocks")
+	}
+	resumed := false
+	s.job.Tuning.CheckpointDir, s.job.Hooks.Notice = dir, func(text string) { resumed = resumed || strings.HasPrefix(text, "resuming") }
+	if got, want := keysOf(t, s.find(t, table, encode.Choice{})), keysOf(t, fresh); !resumed || !sameKeys(got, want) {
+		t.Errorf("resumed: %t; got %v, want %v", resumed, got, want)
 	}
 }

@@ -77,7 +77,7 @@ func TestKeysAgreeWithBruteForce(t *testing.T) {
 
 // Brute force cannot try all combinations of so many columns, so they are bounded in size.
 func TestWidthsAroundWordBoundaries(t *testing.T) {
-	for i, columns := range []int{63, 64, 65, 127, 128, 129} {
+	for i, columns := range widths(63, 64, 65, 127, 128, 129) {
 		r := rand.New(rand.NewPCG(uint64(i), 2))
 		rows := noise(r, 14, columns, 6)
 		table, want := tableOf(rows, columns), brute.Keys(rows, columns, brute.Options{MaxSize: 2})
@@ -94,7 +94,7 @@ func TestWidthsAroundWordBoundaries(t *testing.T) {
 
 // Each row differs from the first in one column, so the only key is all of them.
 func TestOneKeyOfAllColumns(t *testing.T) {
-	for _, columns := range []int{64, 65, 128, 129} {
+	for _, columns := range widths(64, 65, 128, 129) {
 		rows := [][]string{slices.Repeat([]string{"0"}, columns)}
 		var all []int
 		for c := range columns {

@@ -53,6 +53,9 @@ func seeds(full int) int {
 	return full
 }
 
+// widths keeps only the first in a short run, as the width has no bearing on races.
+func widths(all ...int) []int { return all[:seeds(len(all))] }
+
 // tableOf codes rows with the empty field as null.
 func tableOf(rows [][]string, columns int) *encode.Table {
 	header := make([]string, columns)

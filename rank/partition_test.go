@@ -19,17 +19,23 @@ import (
 	"hitucc/internal/testing/brute"
 )
 
+// writeRows returns the path of a new CSV file.
+func writeRows(t *testing.T, header []string, rows [][]string) string {
+	var text bytes.Buffer
+	if err := csv.NewWriter(&text).WriteAll(append([][]string{header}, rows...)); err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(t.TempDir(), "t.csv")
+	if err := os.WriteFile(path, text.Bytes(), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
 // inBlocks returns a setting that reads the rows from a file, into parts of a few rows.
 func inBlocks(t *testing.T, r *rand.Rand, table *encode.Table, rows [][]string) setting {
-	var text bytes.Buffer
-	if err := csv.NewWriter(&text).WriteAll(append([][]string{table.Names}, rows...)); err != nil {
-		t.Fatal(err)
-	}
 	s := randomSetting(r)
-	s.path, s.local.MaxDelay = filepath.Join(t.TempDir(), "t.csv"), 0
-	if err := os.WriteFile(s.path, text.Bytes(), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	s.path, s.local.MaxDelay = writeRows(t, table.Names, rows), 0
 	s.job.Request.Input.KeepEmptyRows = true
 	s.job.Tuning.Strategy, s.job.Tuning.PartRows, s.job.Tuning.PrintBits = engine.StrategyPartition, pick(r, 3, 8, 20), pick(r, 0, 8, 8, 3)
 	return s
@@ -93,7 +99,7 @@ func TestBlocksGiveWhatTheWholeTableGives(t *testing.T) {
 
 // Sets of these widths fill a word, or spill into the next, with lanes of every width.
 func TestPartitionFindsTheSetsOfWideTables(t *testing.T) {
-	for seed, columns := range []int{57, 64, 65, 130} {
+	for seed, columns := range widths(57, 64, 65, 130) {
 		r := rand.New(rand.NewPCG(uint64(seed), 13))
 		rows := skewed(r, 40, columns)
 		table := tableOf(rows, columns)
@@ -122,7 +128,7 @@ func TestClosedColumnsAreResumedOnOtherRanks(t *testing.T) {
 		rows[i][0] = strconv.Itoa(i % 3)
 	}
 	table := tableOf(rows, 9)
-	for _, choice := range []encode.Choice{{}, {Require: []int{0}}} {
+	for _, choice := range []encode.Choice{{Require: []int{0}}, {}}[:seeds(2)] {
 		s := inBlocks(t, r, table, rows)
 		s.job.Tuning.PartRows, s.job.Tuning.CheckpointDir = 20, t.TempDir()
 		var closed []int

@@ -65,7 +65,7 @@ var edgeCases = []edgeCase{
 	{Name: "no bytes", Status: fault.BadInput, Stderr: "empty"},
 }
 
-func TestEdgeCases(t *testing.T) { runEdgeCases(t, edgeCases) }
+func TestEdgeCases(t *testing.T) { runEdgeCases(t, edgeCases, true) }
 
 func TestSharedEdgeCases(t *testing.T) {
 	lines, err := os.ReadFile(filepath.Join(mpitest.Root(t), "../shared/cases.jsonl"))
@@ -78,11 +78,11 @@ func TestSharedEdgeCases(t *testing.T) {
 		must(0, json.Unmarshal(line, &c))
 		shared = append(shared, c)
 	}
-	runEdgeCases(t, shared)
+	runEdgeCases(t, shared, mpitest.All) // they are of the same kinds
 }
 
-// runEdgeCases runs the program on each, alone and on three ranks.
-func runEdgeCases(t *testing.T, list []edgeCase) {
+// runEdgeCases runs the program on each, whole and in blocks, and if asked on three ranks.
+func runEdgeCases(t *testing.T, list []edgeCase, launched bool) {
 	if len(list) == 0 {
 		t.Fatal("no cases")
 	}
@@ -98,7 +98,10 @@ func runEdgeCases(t *testing.T, list []edgeCase) {
 			}
 			args := slices.Concat(strings.Fields(c.Flags), []string{"--format", "indexes", path})
 			results := map[string]mpitest.Result{"alone": mpitest.Wait(t, mpitest.Command(t, program, args...))}
-			results["under mpirun"] = mpitest.Default.Run(t, 3, args...)
+			results["in blocks"] = mpitest.Wait(t, mpitest.Command(t, program, append([]string{"--strategy", "partition", "--part-rows", "2"}, args...)...))
+			if launched {
+				results["under mpirun"] = mpitest.Default.Run(t, 3, args...)
+			}
 			for how, r := range results {
 				// The path holds the test's name, which must not pass for the message.
 				if r.Status != c.Status || r.Stdout != want.String() || !strings.Contains(strings.ReplaceAll(r.Stderr, path, ""), c.Stderr) {

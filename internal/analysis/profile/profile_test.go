@@ -226,7 +226,11 @@ func TestExactFiguresAreExact(t *testing.T) {
 }
 
 func TestReportIgnoresRanksAndThreads(t *testing.T) {
-	for seed, rows := range []int{1, 4, 300, 6000} {
+	heights := []int{1, 4, 300, 6000}
+	if testing.Short() {
+		heights[3] = 600
+	}
+	for seed, rows := range heights {
 		n := related(rand.New(rand.NewPCG(2, uint64(seed))), rows, 14)
 		table := n.table(n.names())
 		var alone string

@@ -17,10 +17,12 @@ var ways = []struct {
 	{alone, nil},
 	{alone, []string{"--strategy", "pairs", "--search", "oracle", "--threads", "3", "--batches", "1000"}},
 	{alone, []string{"--strategy", "sample", "--threads", "1"}},
+	{alone, []string{"--strategy", "partition", "--part-rows", "500", "--search", "oracle"}},
 	{1, []string{"--strategy", "pairs"}},
 	{2, nil},
 	{2, []string{"--strategy", "sample", "--search", "oracle", "--threads", "2"}},
 	{3, []string{"--strategy", "pairs", "--threads", "2", "--batches", "13"}},
+	{3, []string{"--strategy", "partition", "--part-rows", "200", "--threads", "2"}},
 	{4, []string{"--strategy", "sample"}},
 	{5, []string{"--strategy", "pairs", "--search", "oracle", "--batches", "2"}},
 }
@@ -80,7 +82,7 @@ func TestTablesThatNeedNoSearch(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			table := writeFile(t, "table.csv", c.table)
-			for _, strategy := range []string{"pairs", "sample"} {
+			for _, strategy := range []string{"pairs", "sample", "partition"} {
 				if got := succeed(t, command(t, 3, "--strategy", strategy, "--format", "indexes", table)); got != c.want {
 					t.Errorf("%s gave %q, want %q", strategy, got, c.want)
 				}

@@ -84,11 +84,16 @@ func (a answer) confirm(t *testing.T, ranks []int, flags ...string) {
 	}
 }
 
+// Each table runs alone, and on two ranks or three; on both with HITUCC_TEST_ALL.
 func TestRealTables(t *testing.T) {
-	for _, a := range answers(t) {
+	for i, a := range answers(t) {
+		ranks := []int{alone, 2 + i%2}
+		if mpitest.All {
+			ranks = []int{alone, 2, 3}
+		}
 		t.Run(a.name, func(t *testing.T) {
 			t.Parallel() // much of a short run is waiting for MPI to start
-			a.confirm(t, []int{alone, 2, 3})
+			a.confirm(t, ranks)
 		})
 	}
 }
@@ -101,7 +106,7 @@ func TestRealTableWithOracleAndSevenRanks(t *testing.T) {
 
 func skipUnlessAll(t *testing.T) {
 	t.Helper()
-	if os.Getenv("HITUCC_TEST_ALL") != "1" {
+	if !mpitest.All {
 		t.Skip("slow; set HITUCC_TEST_ALL=1")
 	}
 }
@@ -109,7 +114,7 @@ func skipUnlessAll(t *testing.T) {
 func TestRealTablesByEachStrategy(t *testing.T) {
 	skipUnlessAll(t)
 	for _, a := range answers(t) {
-		for _, strategy := range []string{"pairs", "sample"} {
+		for _, strategy := range []string{"pairs", "sample", "partition"} {
 			t.Run(a.name+" "+strategy, func(t *testing.T) { a.confirm(t, []int{alone, 3}, "--strategy", strategy) })
 		}
 	}
@@ -117,7 +122,7 @@ func TestRealTablesByEachStrategy(t *testing.T) {
 
 func TestRealTableOn128Ranks(t *testing.T) {
 	skipUnlessAll(t)
-	for _, strategy := range []string{"auto", "pairs", "sample"} {
+	for _, strategy := range []string{"auto", "pairs", "sample", "partition"} {
 		answerFor(t, "flight_1k").confirm(t, []int{128}, "--strategy", strategy)
 	}
 }

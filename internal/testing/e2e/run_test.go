@@ -3,7 +3,7 @@
 // of ../shared if that folder lies beside the checkout.
 //
 // HITUCC_TEST_ALL=1 adds the slow ones: each strategy forced on the real
-// tables, and 128 ranks. They need a longer time limit:
+// tables, more rank counts, and 128 ranks. They need a longer time limit:
 //
 //	HITUCC_TEST_ALL=1 go test -timeout 2h ./internal/testing/e2e
 package e2e
@@ -28,7 +28,18 @@ const alone = 0
 
 func command(t *testing.T, ranks int, args ...string) *exec.Cmd {
 	t.Helper()
-	program := mpitest.Default.Binary(t)
+	return launch(t, ranks, mpitest.Default.Binary(t), args...)
+}
+
+// commandAfter is command with a line of shell that each rank runs first. There $RANK is
+// its number and $$ its process.
+func commandAfter(t *testing.T, ranks int, first string, args ...string) *exec.Cmd {
+	t.Helper()
+	script := "RANK=${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-0}}\n" + first + "\nexec \"$@\""
+	return launch(t, ranks, "sh", append([]string{"-c", script, "sh", mpitest.Default.Binary(t)}, args...)...)
+}
+
+func launch(t *testing.T, ranks int, program string, args ...string) *exec.Cmd {
 	if ranks == alone {
 		return mpitest.Command(t, program, args...)
 	}

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -20,12 +19,17 @@ import (
 	"hitucc/internal/testing/mpitest"
 )
 
-const (
-	kills        = 50
-	killsASearch = 17 // then it may finish, so that each strategy has its turn
-)
+var strategies = []string{"pairs", "sample", "partition", "auto"}
 
-// writeTable makes a table on which both phases and both strategies take a while.
+// killsASearch is how often each strategy's search is killed before it may finish.
+func killsASearch() int {
+	if mpitest.All {
+		return 17
+	}
+	return 5
+}
+
+// writeTable makes a table on which both phases and all strategies take a while.
 func writeTable(t *testing.T, path string) {
 	r := rand.New(rand.NewPCG(1, 1))
 	var text bytes.Buffer
@@ -47,24 +51,6 @@ func writeTable(t *testing.T, path string) {
 	}
 }
 
-// runLog is a run's standard error. It tells when the run has begun to save.
-type runLog struct {
-	mu     sync.Mutex
-	text   bytes.Buffer
-	saving chan struct{}
-}
-
-func (l *runLog) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	before := strings.Contains(l.text.String(), "saved a checkpoint")
-	l.text.Write(p)
-	if !before && strings.Contains(l.text.String(), "saved a checkpoint") {
-		close(l.saving)
-	}
-	return len(p), nil
-}
-
 // killRank kills a random rank of a launcher, if one is left.
 func killRank(r *rand.Rand, launcher int) bool {
 	out, _ := exec.Command("pgrep", "-P", strconv.Itoa(launcher)).Output()
@@ -84,15 +70,16 @@ func TestKillingRandomRanksLosesNothing(t *testing.T) {
 	dir := t.TempDir()
 	table, result, saves := filepath.Join(dir, "t.csv"), filepath.Join(dir, "keys.txt"), filepath.Join(dir, "saves")
 	writeTable(t, table)
-	mpi := mpitest.OpenMPI.With("--mca", "odls_base_sigkill_timeout", "0")
+	mpi := mpitest.OpenMPI
 	unbroken := mpitest.Wait(t, mpitest.Command(t, mpi.Binary(t), table))
 	if unbroken.Status != 0 || len(unbroken.Stdout) < 1e5 {
 		t.Fatalf("the unbroken run: status %d, %s", unbroken.Status, unbroken.Stderr)
 	}
 
 	r := rand.New(rand.NewPCG(2, 2))
+	kills := killsASearch() * len(strategies)
 	killed, finished, resumed := 0, 0, map[string]int{}
-	for attempt := 0; killed < kills || finished < 3 || exists(checkpoint.Path(saves)); attempt++ {
+	for attempt := 0; killed < kills || finished < len(strategies) || exists(checkpoint.Path(saves)); attempt++ {
 		if attempt > 10*kills {
 			t.Fatalf("only %d kills in %d runs", killed, attempt)
 		}
@@ -102,13 +89,13 @@ func TestKillingRandomRanksLosesNothing(t *testing.T) {
 		}, func([]uint64) error { return nil }); err != nil {
 			t.Fatalf("after %d kills: %v", killed, err)
 		}
-		killing, interval := killed < min(kills, killsASearch*(finished+1)), "200ms"
+		killing, interval := killed < min(kills, killsASearch()*(finished+1)), "200ms"
 		if killing {
 			interval = "5ms"
 		}
 		cmd := mpi.Command(t, 2+r.IntN(3), mpi.Binary(t), table, "-o", result, "--checkpoint", saves, "--checkpoint-interval", interval,
-			"--strategy", []string{"pairs", "sample", "auto"}[finished%3])
-		log := &runLog{saving: make(chan struct{})}
+			"--strategy", strategies[finished%len(strategies)], "--part-rows", "4000")
+		log := mpitest.NewLog("saved a checkpoint")
 		cmd.Stderr = log
 		if err := cmd.Start(); err != nil {
 			t.Fatal(err)
@@ -119,13 +106,13 @@ func TestKillingRandomRanksLosesNothing(t *testing.T) {
 		hit := false
 		select {
 		case err = <-done:
-		case <-log.saving:
+		case <-log.Said:
 			time.Sleep(time.Duration(r.IntN(120_000)) * time.Microsecond)
 			hit = killing && killRank(r, cmd.Process.Pid)
 			err = <-done
 		}
 		if err != nil && !hit {
-			t.Fatalf("a run failed by itself after %d kills: %v\n%s", killed, err, &log.text)
+			t.Fatalf("a run failed by itself after %d kills: %v\n%s", killed, err, log)
 		}
 		if err != nil {
 			killed++
@@ -134,7 +121,7 @@ func TestKillingRandomRanksLosesNothing(t *testing.T) {
 		// A result is whole and right if it is there at all, even after a kill.
 		got, readErr := os.ReadFile(result)
 		if (readErr == nil || err == nil) && string(got) != unbroken.Stdout {
-			t.Fatalf("after %d kills the result differs: %d bytes, want %d\n%s", killed, len(got), len(unbroken.Stdout), &log.text)
+			t.Fatalf("after %d kills the result differs: %d bytes, want %d\n%s", killed, len(got), len(unbroken.Stdout), log)
 		}
 		if err == nil {
 			finished++
@@ -144,8 +131,8 @@ func TestKillingRandomRanksLosesNothing(t *testing.T) {
 		}
 	}
 	t.Logf("%d kills, %d finished searches; resumed from %v", killed, finished, resumed)
-	if resumed["pairs, searching: false"] == 0 || resumed["sample, searching: true"] == 0 {
-		t.Errorf("not both phases were resumed: %v", resumed)
+	if resumed["pairs, searching: false"] == 0 || resumed["sample, searching: true"] == 0 || resumed["partition, searching: false"] == 0 {
+		t.Errorf("not every phase was resumed: %v", resumed)
 	}
 }
 

@@ -74,6 +74,9 @@ var Env = []string{
 // calls over TCP within a machine. It then has no shared windows.
 var OverTCP = []string{"OMPI_MCA_btl=tcp,self", "OMPI_MCA_osc=^sm,ucx"}
 
+// All says that the slow tests are wanted too, and the long forms of the quick ones.
+var All = os.Getenv("HITUCC_TEST_ALL") == "1"
+
 // Probe is the package of a program that tries the transport.
 const Probe = "./internal/testing/mpitest/probe"
 
@@ -136,7 +139,10 @@ func (m MPI) Binary(t testing.TB) string {
 
 // Command prepares to run a program on so many ranks.
 func (m MPI) Command(t testing.TB, ranks int, program string, args ...string) *exec.Cmd {
-	return Command(t, m.Launcher, m.With("-np", strconv.Itoa(ranks), program).With(args...).Flags...)
+	cmd := Command(t, m.Launcher, m.With("-np", strconv.Itoa(ranks), program).With(args...).Flags...)
+	// Open MPI would sleep for a second or two after a status other than 0.
+	cmd.Env = append(cmd.Env, "OMPI_MCA_odls_base_sigkill_timeout=0")
+	return cmd
 }
 
 // Run runs hitucc on so many ranks.
@@ -181,4 +187,14 @@ func Wait(t testing.TB, cmd *exec.Cmd) Result {
 		t.Fatalf("%s: %v\n%s", cmd, err, &stderr)
 	}
 	return Result{Status: cmd.ProcessState.ExitCode(), Stdout: stdout.String(), Stderr: stderr.String()}
+}
+
+// Eventually waits for a condition, and reports whether it came about.
+func Eventually(condition func() bool) bool {
+	for start := time.Now(); time.Since(start) < 2*time.Minute; time.Sleep(100 * time.Millisecond) {
+		if condition() {
+			return true
+		}
+	}
+	return false
 }
