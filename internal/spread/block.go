@@ -2,6 +2,7 @@ package spread
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/bits-and-blooms/bitset"
 
@@ -39,14 +40,19 @@ func storeBlock(store *spill.Store, t *encode.Table) (block storedBlock, err err
 	return block, err
 }
 
+// shortEnds holds buffers for the ends of a column's values.
+var shortEnds = sync.Pool{New: func() any { return new([]uint32) }}
+
 func storeColumns(store *spill.Store, t *encode.Table) ([]storedColumn, error) {
 	stored := make([]storedColumn, len(t.Columns))
 	var padding [4]byte
-	var short []uint32
+	buffer := shortEnds.Get().(*[]uint32)
+	defer shortEnds.Put(buffer)
 	for i := range t.Columns {
 		c := &t.Columns[i]
 		text, ends := c.Values.Parts()
-		short = slices.Grow(short[:0], len(ends))[:len(ends)]
+		*buffer = slices.Grow((*buffer)[:0], len(ends))
+		short := (*buffer)[:len(ends)]
 		for code, end := range ends {
 			short[code] = uint32(end)
 		}

@@ -74,7 +74,7 @@ func (s *Search) learnFirst(q question) error {
 		const mostChunks = 16
 		w, step := &s.own[worker], max(len(s.own), chunks/mostChunks)
 		wanted := min(learntRows, rows/len(s.own)/learntShare, s.mostRows(travelling))
-		w.records = w.records[:0]
+		w.records = slices.Grow(w.records[:0], (wanted+wanted/4)*travelling.stride)
 		for i := item; i < chunks; i += step {
 			if err := s.draw(w, i, s.all, travelling, float64((wanted+1)*step)/float64(rows), runRows); err != nil {
 				return err
