@@ -19,7 +19,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"hitucc/internal/testing/brute"
 	"hitucc/internal/testing/mpitest"
@@ -163,16 +162,6 @@ func succeed(t *testing.T, cmd *exec.Cmd) string {
 	return r.Stdout
 }
 
-// eventually waits for a condition, and reports whether it came about.
-func eventually(condition func() bool) bool {
-	for start := time.Now(); time.Since(start) < 2*time.Minute; time.Sleep(100 * time.Millisecond) {
-		if condition() {
-			return true
-		}
-	}
-	return false
-}
-
 func check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -207,17 +196,23 @@ func writeTable(t *testing.T, path string, rows [][]string) {
 	write(t, path, text.String())
 }
 
+// noise returns rows of independent columns, each with so many values.
+func noise(count, columns int, values func(column int) int) [][]string {
+	random := rand.New(rand.NewPCG(1, 2))
+	rows := make([][]string, count)
+	for i := range rows {
+		for column := range columns {
+			rows[i] = append(rows[i], strconv.Itoa(random.IntN(values(column))))
+		}
+	}
+	return rows
+}
+
 // smallTable writes a table, and returns its keys by brute force, as
 // --format indexes prints them.
 func smallTable(t *testing.T, path string) (keys string) {
 	const columns = 12
-	random := rand.New(rand.NewPCG(1, 2))
-	rows := make([][]string, 200)
-	for i := range rows {
-		for column := range columns {
-			rows[i] = append(rows[i], strconv.Itoa(random.IntN(3+column)))
-		}
-	}
+	rows := noise(200, columns, func(column int) int { return 3 + column })
 	writeTable(t, path, rows)
 	for _, key := range brute.Keys(rows, columns, brute.Options{}) {
 		keys += strings.Trim(fmt.Sprint(key), "[]") + "\n"

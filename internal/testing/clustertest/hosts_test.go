@@ -52,6 +52,8 @@ func TestThreeHosts(t *testing.T) {
 		})
 	}
 
+	t.Run("partition", func(t *testing.T) { testPartition(t, c, table, keys, mpirun) })
+
 	t.Run("missing table", func(t *testing.T) {
 		r := mpirun(t, []string{mpitest.OpenMPI.Binary(t), "absent.csv"})
 		if r.Status != fault.BadInput || strings.Count(r.Stderr, "absent.csv") != 1 {
@@ -79,8 +81,8 @@ func TestMPICH(t *testing.T) {
 	}
 	table := filepath.Join(t.TempDir(), "table.csv")
 	keys := smallTable(t, table)
-	for ranks, strategy := range map[int]string{2: "pairs", 3: "sample"} {
-		if r := mpitest.MPICH.Run(t, ranks, "--strategy", strategy, "--format", "indexes", table); r.Status != 0 || r.Stdout != keys {
+	for ranks, strategy := range map[int]string{2: "pairs", 3: "sample", 4: "partition"} {
+		if r := mpitest.MPICH.Run(t, ranks, "--strategy", strategy, "--part-rows", "40", "--format", "indexes", table); r.Status != 0 || r.Stdout != keys {
 			t.Errorf("%s: %v", strategy, r)
 		}
 	}

@@ -46,13 +46,12 @@ func TestRequeue(t *testing.T) {
 	c.startSLURM(t)
 	env := []string{"HITUCC=" + mpitest.OpenMPI.Binary(t)}
 	table := filepath.Join(c.shared, "long.csv")
-	submit := func(t *testing.T, env []string) batchJob {
-		return c.submit(t, env, "--nodes=2", "--ntasks=2", "--time=1", script(t, "hitucc.sbatch"), "--count", "--strategy", "pairs", table)
+	submit := func(t *testing.T, env []string, flags ...string) batchJob {
+		return c.submit(t, env, append([]string{"--nodes=2", "--ntasks=2", "--time=1", script(t, "hitucc.sbatch"), "--count", table}, flags...)...)
 	}
 
-	t.Run("at the wall time", func(t *testing.T) {
-		count := longTable(t, table, 17)
-		j := submit(t, append(env, "HITUCC_MARGIN=58"))
+	atTheWallTime := func(t *testing.T, count string, flags ...string) {
+		j := submit(t, append(env, "HITUCC_MARGIN=58"), flags...)
 		j.await("requeued", func() bool { return j.field("Restarts") == "1" && j.field("JobState") == "PENDING" })
 		succeed(t, c.command(t, 0, "scontrol", "update", "JobId="+j.id, "TimeLimit=10"))
 		j.awaitSuccess()
@@ -60,11 +59,17 @@ func TestRequeue(t *testing.T) {
 			!strings.Contains(log, "saved a checkpoint") || !strings.Contains(log, "resuming") || strings.ContainsAny(log, "\r\x1b") {
 			t.Errorf("counted %s, want %s%s", got, count, log)
 		}
+	}
+	t.Run("at the wall time", func(t *testing.T) { atTheWallTime(t, longTable(t, table, 17), "--strategy", "pairs") })
+	t.Run("among the passes of partition", func(t *testing.T) {
+		writeTable(t, table, noise(12000, 30, func(int) int { return 60 }))
+		count := succeed(t, mpitest.Command(t, mpitest.OpenMPI.Binary(t), "--count", table))
+		atTheWallTime(t, count, "--strategy", "partition", "--part-rows", "100")
 	})
 
 	t.Run("saves on a signal, and ends on scancel", func(t *testing.T) {
 		longTable(t, table, 30)
-		j := submit(t, env)
+		j := submit(t, env, "--strategy", "pairs")
 		j.await("started its ranks", func() bool {
 			_, err := os.Stat(j.file("hitucc-JOB.checkpoint"))
 			return err == nil

@@ -3,14 +3,12 @@
 package clustertest
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
-	"hitucc/internal/engine"
 	"hitucc/internal/testing/mpitest"
 )
 
@@ -43,10 +41,8 @@ func TestSLURM(t *testing.T) {
 			if got := read(j.file("hitucc-JOB.txt")); got != keys {
 				t.Errorf("wrong keys:\n%s\n%s", got, j.log())
 			}
-			var stats engine.Stats
-			check(t, json.Unmarshal([]byte(read(statsFile)), &stats))
 			var threads []int
-			for _, rank := range stats.Ranks {
+			for _, rank := range readStats(t, statsFile).Ranks {
 				threads = append(threads, rank.Threads)
 			}
 			if !slices.Equal(threads, test.threads) {
@@ -58,6 +54,16 @@ func TestSLURM(t *testing.T) {
 			}
 		})
 	}
+
+	t.Run("partition", func(t *testing.T) {
+		statsFile := filepath.Join(t.TempDir(), "stats.json")
+		j := c.submit(t, []string{openMPI}, append([]string{"--ntasks=6", script(t, "hitucc.sbatch"), "--format", "indexes", "--stats", statsFile, table}, inSmallParts...)...)
+		j.awaitSuccess()
+		if got := read(j.file("hitucc-JOB.txt")); got != keys {
+			t.Errorf("wrong keys:\n%s\n%s", got, j.log())
+		}
+		wantRowsMovedOnAllHosts(t, readStats(t, statsFile))
+	})
 
 	t.Run("bad table", func(t *testing.T) {
 		j := c.submit(t, []string{openMPI}, "--ntasks=3", script(t, "hitucc.sbatch"), "absent.csv")

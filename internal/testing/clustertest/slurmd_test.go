@@ -50,14 +50,14 @@ func (c *cluster) startSLURM(t *testing.T) {
 	succeed(t, c.command(t, 0, "mungekey", "--create", "--keyfile", in("munge.key")))
 	c.daemon(t, 0, "munged", "--foreground", "--socket", in("munge.socket"), "--key-file", in("munge.key"),
 		"--pid-file", in("munge.pid"), "--seed-file", in("munge.seed"))
-	if !eventually(func() bool { return c.run(t, "munge", "--no-input", "--socket", in("munge.socket")).Status == 0 }) {
+	if !mpitest.Eventually(func() bool { return c.run(t, "munge", "--no-input", "--socket", in("munge.socket")).Status == 0 }) {
 		t.Fatal("munged did not come up")
 	}
 	c.daemon(t, 0, "slurmctld", "-D")
 	for host := range c.hosts {
 		c.daemon(t, host, "slurmd", "-D")
 	}
-	if !eventually(func() bool { return c.run(t, "sinfo", "--noheader", "--format=%D %t").Stdout == "3 idle\n" }) {
+	if !mpitest.Eventually(func() bool { return c.run(t, "sinfo", "--noheader", "--format=%D %t").Stdout == "3 idle\n" }) {
 		t.Fatalf("SLURM did not come up:\n%s", read(in("slurm.log")))
 	}
 }
@@ -111,7 +111,7 @@ func (j batchJob) ended() bool {
 // await fails the test if the job ends, or stalls, before a condition holds.
 func (j batchJob) await(what string, condition func() bool) {
 	j.t.Helper()
-	if !eventually(func() bool { return condition() || j.ended() }) || !condition() {
+	if !mpitest.Eventually(func() bool { return condition() || j.ended() }) || !condition() {
 		j.t.Fatalf("job %s is %s, and never %s. Its log:\n%s\nSLURM's:\n%s", j.id, j.field("JobState"), what, j.log(), read(j.file("slurm.log")))
 	}
 }
