@@ -157,3 +157,18 @@ func TestClosedColumnsAreResumedOnOtherRanks(t *testing.T) {
 		}
 	}
 }
+
+// The noise has too many sets to find them all.
+func TestALimitBoundsPartition(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 15))
+	rows := noise(r, 6000, 120, 2)
+	for i := range rows {
+		rows[i][5] = strconv.Itoa(i)
+	}
+	table := tableOf(rows, 120)
+	s := inBlocks(t, r, table, rows)
+	s.ranks, s.job.Tuning.PartRows, s.job.Tuning.PrintBits, s.job.Request.Limit = 2, 0, 0, 1
+	if o := s.find(t, table, encode.Choice{}); !sameKeys(keysOf(t, o), [][]int{{5}}) || o.Sets.Len() > 20_000 {
+		t.Errorf("the first key took %d sets", o.Sets.Len())
+	}
+}

@@ -113,6 +113,7 @@ func (a *auto) review(ctx context.Context, r *rounds) Strategy {
 		if a.prefersPairs(ctx, r) && ctx.Err() == nil {
 			return StrategyPairs
 		}
+	case r.size < r.bound: // partition would pass over the rows for each size that a limit needs
 	case !a.checksEndWithin(ctx, r, a.passes(r)*partsGain/(partsGain-1), lateUnderestimate) && ctx.Err() == nil:
 		return StrategyPartition
 	}

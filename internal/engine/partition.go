@@ -82,32 +82,33 @@ func (s *search) closePartition() {
 	if s.partition != nil {
 		s.meter.stats.Pairs += s.partition.Pairs()
 		s.partition.Close()
-		s.partition = nil
+		s.partition, s.started = nil, false
 	}
 }
 
-// partitionStep asks for complete sets, or with a bound for those that it needs.
+// partitionStep asks for the sets that the present size of candidates needs. So a
+// limit, which raises the size one by one, takes the passes again for each.
 func (p *planner) partitionStep() step {
 	r := p.rounds
 	next := step{Action: closeColumn, Sets: r.sets.Encode(), Closed: p.closed, Size: partition.AnySize}
-	if r.bound < r.sets.Columns {
-		next.Size = r.bound
+	if r.size < r.sets.Columns {
+		next.Size = r.size
 	}
 	return next
 }
 
 func (p *planner) afterPartition(sets *diffset.List, closed []int, done bool) {
 	r := p.rounds
-	p.save = p.save || len(closed) > len(p.closed)
+	p.save = p.save || done || len(closed) > len(p.closed)
 	if r.sets, p.closed, p.partitioned = sets, closed, done; !done {
 		return
 	}
-	r.exactUpTo, p.closed = r.bound, nil
+	r.exactUpTo, p.closed = r.size, nil
 	switch {
 	case !p.spread:
 	case sets.Len() == 0 || r.bound == 0 || diffset.Size(sets.Set(0)) == 0:
 		r.answerAtOnce(sets.Len() == 0)
-	default:
+	case r.begun == 0 && r.size == r.bound: // no keys of other columns exist, and no further pass needs these
 		alike := sets.Twins()
 		twins := make([][]int, len(alike))
 		for i, columns := range alike {

@@ -54,7 +54,7 @@ type planner struct {
 	// These are for StrategyPartition.
 	spread      bool // the table is, and so has no columns here
 	closed      []int
-	partitioned bool    // the sets are complete
+	partitioned bool    // the sets are complete, for the size at that time
 	twins       [][]int // the folded columns since then, if they have changed
 
 	stop, save bool      // asked for by some rank
@@ -135,7 +135,7 @@ func (p *planner) choose() step {
 		p.findDuplicates() // far cheaper than to meet them among all pairs
 	}
 	switch {
-	case p.strategy == StrategyPartition && !p.partitioned:
+	case p.strategy == StrategyPartition && (!p.partitioned || !r.exact()):
 		return p.partitionStep()
 	case r.exact() && r.output.Keep == KeepSets:
 		r.final = true
@@ -203,8 +203,9 @@ func (p *planner) afterSearch(s step, result phase2.Result, reports []report) {
 func (p *planner) afterNoRoom(err error) {
 	if p.auto.settled {
 		p.rounds.fail(err)
+	} else {
+		p.take(StrategyPartition)
 	}
-	p.take(StrategyPartition)
 }
 
 // result completes the statistics, and hands over the keys.

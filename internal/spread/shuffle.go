@@ -1,6 +1,7 @@
 package spread
 
 import (
+	"cmp"
 	"encoding/binary"
 	"sync"
 	"sync/atomic"
@@ -13,8 +14,9 @@ import (
 const (
 	leastPieceBytes = 1 << 10
 	mostPieceBytes  = 64 << 10
-	// allPiecesBytes is as much as a worker gathers for all bins.
+	// A worker gathers allPiecesBytes for all bins, or more if a disk would get pieces under diskPieceBytes.
 	allPiecesBytes = 16 << 20
+	diskPieceBytes = 32 << 10
 )
 
 // Bins is a shuffle's destination: numbered heaps of records, each on one rank.
@@ -27,7 +29,7 @@ type Bins struct {
 	store    *spill.Store
 	exchange *collective.Exchange
 	mutex    sync.Mutex
-	pieces   [][]spill.Extent // by bin
+	pieces   []spill.Chain // by bin
 	rows     atomic.Int64
 	bytes    atomic.Int64
 }
@@ -36,7 +38,7 @@ type Bins struct {
 // the store, which it resets. It does not communicate.
 func (w *Workers) NewBins(owners []int, store *spill.Store) *Bins {
 	store.Reset()
-	b := &Bins{workers: w, owners: owners, store: store, pieces: make([][]spill.Extent, len(owners))}
+	b := &Bins{workers: w, owners: owners, store: store, pieces: make([]spill.Chain, len(owners))}
 	for bin, owner := range owners {
 		if owner == w.Comm.Rank() {
 			b.Own = append(b.Own, bin)
@@ -58,7 +60,7 @@ func (c Capacity) Deal(bins int) (owners []int) {
 
 // PieceBytes returns how much a worker should gather for each of so many bins.
 func (c Capacity) PieceBytes(bins int) int {
-	return min(max(int(min(c.Scratch/2, allPiecesBytes))/bins, leastPieceBytes), mostPieceBytes)
+	return min(max(int(min(c.Scratch/2, max(allPiecesBytes, int64(bins)*diskPieceBytes)))/bins, leastPieceBytes), mostPieceBytes)
 }
 
 // Fill is the shuffle. It calls send for each of this rank's items, as Run does, and
@@ -92,19 +94,11 @@ func (b *Bins) keep(bin int, piece []byte) error {
 	extent, err := b.store.Put(piece)
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	b.pieces[bin] = append(b.pieces[bin], extent)
-	return err
+	return cmp.Or(err, b.pieces[bin].Add(b.store, extent))
 }
 
 // Each yields the pieces of one of this rank's bins, in no order. A piece is
 // 8-aligned, valid during the call, and must not be changed.
 func (b *Bins) Each(bin int, buffer *[]byte, yield func(piece []byte)) error {
-	for _, extent := range b.pieces[bin] {
-		piece, err := b.store.Get(extent, buffer)
-		if err != nil {
-			return err
-		}
-		yield(piece)
-	}
-	return nil
+	return b.pieces[bin].Each(b.store, buffer, yield)
 }

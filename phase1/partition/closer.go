@@ -268,7 +268,8 @@ func (c *closer) compareGroups(depth, largest int, deadline int64) bool {
 				return false
 			}
 			for _, earlier := range group[:i] {
-				// Without a bound, a pair that agrees in a closed lane is covered.
+				// Without a bound, a pair that agrees in a closed lane is covered. An earlier run may
+				// have closed a lane under other fingerprints, but those fill a word and stay behind.
 				set := c.difference(earlier, group[i])
 				if (c.depth != AnySize || diffset.Subset(l.closed, set)) && !covers(l.sets, set) {
 					c.learn(depth, set, earlier, group[i])

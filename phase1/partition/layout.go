@@ -104,11 +104,13 @@ func renumber(sets *diffset.List, size int, number func(int) int) *diffset.List 
 }
 
 // cut is what travels of a record: a head, and the words that have a lane which is
-// not closed. The pairs that are left differ in the closed lanes.
+// not closed. The lanes that stay behind count as differing. Without a bound on the size
+// they do, in every pair that is not yet covered. With one, a set may so come out larger
+// than its pair's, which is sound: every key hits it all the more.
 type cut struct {
 	words  []int    // of the whole record
 	at     []int    // by word of the whole record: its place here, if it travels
-	left   []uint64 // the lanes that stay behind
+	behind []uint64 // the lanes that stay behind
 	stride int
 }
 
@@ -119,7 +121,7 @@ const (
 )
 
 func (l *layout) cut(closed []uint64) *cut {
-	c := &cut{at: make([]int, len(l.words)), left: l.newSet()}
+	c := &cut{at: make([]int, len(l.words)), behind: l.newSet()}
 	for i, lane := range l.lanes {
 		if lane.column != unused && !diffset.Has(closed, i) && c.at[lane.word] == 0 {
 			c.words = append(c.words, lane.word)
@@ -128,7 +130,7 @@ func (l *layout) cut(closed []uint64) *cut {
 	}
 	for i, lane := range l.lanes {
 		if lane.column != unused && c.at[lane.word] == 0 {
-			diffset.Add(c.left, i)
+			diffset.Add(c.behind, i)
 		}
 	}
 	c.stride = 1 + len(c.words)

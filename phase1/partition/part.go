@@ -47,14 +47,14 @@ func (p *part) difference(a, b uint32) []uint64 {
 	words, set := p.words, p.set
 	first, second := p.records[int(a)*p.cut.stride+1:][:len(words)], p.records[int(b)*p.cut.stride+1:][:len(words)]
 	if len(set) == 1 {
-		lanes := p.cut.left[0]
+		lanes := p.cut.behind[0]
 		for i := range words {
 			lanes |= words[i].differing(first[i]^second[i]) << (words[i].first & 63)
 		}
 		set[0] = lanes
 		return set
 	}
-	copy(set, p.cut.left)
+	copy(set, p.cut.behind)
 	for i := range words {
 		set[words[i].first>>6] |= words[i].differing(first[i]^second[i]) << (words[i].first & 63)
 	}

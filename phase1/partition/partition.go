@@ -246,7 +246,7 @@ func (s *Search) triangle(n *node) error {
 			break
 		}
 	}
-	n.count = 0
+	n.count = 0 // no rows are left to close
 	return nil
 }
 

@@ -338,13 +338,14 @@ func (s *Search) closeBin(p *pass, w *worker, bins *spread.Bins, bin int) error 
 	if w.finished() {
 		return nil
 	}
-	ends, size := w.filled[:0], 0 // of each bucket, once it is filled
+	// Each bucket's next place starts at its start, and so ends up at its end.
+	ends, size := make([]int, 0, p.starts[bin+1]-first), 0
 	for bucket := first; bucket < p.starts[bin+1]; bucket++ {
 		if ends = append(ends, size); p.binOf[bucket] != stays {
 			size += int(p.counts[bucket]) * stride
 		}
 	}
-	w.filled, w.records = ends, slices.Grow(w.records[:0], size)[:size]
+	w.records = slices.Grow(w.records[:0], size)[:size]
 	if err := bins.Each(bin, &w.buffers[0], func(piece []byte) { sortPiece(w.records, ends, spill.Numbers[uint64](piece), stride, first) }); err != nil {
 		return err
 	}

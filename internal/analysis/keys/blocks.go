@@ -47,9 +47,13 @@ const (
 	sharedGain = 2
 )
 
-// blocksPay returns the source.Opening.Pays of a search on so many ranks.
-func blocksPay(ranks int) func(source.Size, float64) bool {
+// blocksPay returns the source.Opening.Pays of the job on so many ranks. A limit
+// leaves few candidates to check, and would cost partition its passes for each size of key.
+func (j Job) blocksPay(ranks int) func(source.Size, float64) bool {
 	return func(size source.Size, gain float64) bool {
+		if j.Request.Limit > 0 {
+			return false
+		}
 		return size.Rows >= tallRows && (size.Bytes >= hugeBytes || ranks > 1 && size.Parallel) ||
 			size.Rows >= sharedRows && size.Parallel && gain >= sharedGain
 	}
@@ -119,8 +123,8 @@ func (b *Blocks) Explain(j Job, o *Outcome) error {
 		Summaries  []int
 	}
 	if o != nil {
-		if wanted.Duplicates = o.lacksKeys(); j.Ranked && o.Tally.Total().Sign() > 0 {
-			wanted.Summaries = slices.Concat(slices.Concat(o.Shape.Twins...), o.Shape.Required)
+		if wanted.Duplicates = o.lacksKeys(); j.Ranked && o.Keys != nil && o.Tally.Total().Sign() > 0 {
+			wanted.Summaries = o.inAnyKey()
 		}
 	}
 	wanted = collective.BroadcastValue(b.Spread.Comm, wanted)
@@ -145,6 +149,22 @@ func (b *Blocks) Explain(j Job, o *Outcome) error {
 		o.summaries, o.Duplicates = summaries, d
 	}
 	return err
+}
+
+// inAnyKey returns the positions that the stored keys hold.
+func (o *Outcome) inAnyKey() []int {
+	held := make([]uint64, diffset.WordsFor(len(o.Shape.Twins)))
+	_ = o.Keys.Folded(func(chunk []uint64) error { // listing the keys will meet the same error
+		for i, word := range chunk {
+			held[i%len(held)] |= word
+		}
+		return nil
+	})
+	positions := slices.Clone(o.Shape.Required)
+	for _, column := range diffset.AppendColumns(nil, held) {
+		positions = append(positions, o.Shape.Twins[column]...)
+	}
+	return positions
 }
 
 // duplicates is Subject.duplicates for blocks.

@@ -39,7 +39,7 @@ func Load(ctx context.Context, c *collective.Comm, j Job) (s *Subject, blocks *B
 		Reading: source.Reading{
 			Options: j.Request.Input, Threads: j.Tuning.ThreadsAlone(), Memory: j.Tuning.RootMemory, Select: j.toCode, BlockBytes: bytesARow * j.Tuning.PartRows,
 		},
-		Blocks: j.Tuning.Spread(ctx), Cores: j.Tuning.Cores, Way: j.way(), Pays: blocksPay(c.Size()),
+		Blocks: j.Tuning.Spread(ctx), Cores: j.Tuning.Cores, Way: j.way(), WholeFirst: j.Request.Limit > 0, Pays: j.blocksPay(c.Size()),
 		Then: func(loaded *source.Loaded) (err error) {
 			s, err = foldWhole(j, loaded)
 			return err

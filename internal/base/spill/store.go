@@ -31,21 +31,19 @@ type Store struct {
 	end, spilled int64    // of the used part of the file; all bytes ever written to it
 }
 
-// Extent is where a store keeps a run of bytes. It is 8-aligned.
+// Extent is where a store keeps a run of bytes, which is 8-aligned.
 type Extent struct {
-	held []byte // nil if it is in the file
-	at   int64
+	at   int64 // in the file; or inMemory plus the slab above slabShift, and the place in it below
 	Size int
 }
 
+const (
+	inMemory  = 1 << 62
+	slabShift = 36
+)
+
 // Slice returns a part of the extent.
-func (e Extent) Slice(from, to int) Extent {
-	if e.held != nil {
-		e.held = e.held[from:to:to]
-	}
-	e.at, e.Size = e.at+int64(from), to-from
-	return e
-}
+func (e Extent) Slice(from, to int) Extent { return Extent{e.at + int64(from), to - from} }
 
 // NewStore returns a store that takes at most so much memory. The caller closes it.
 func NewStore(memory int64) *Store { return &Store{room: memory} }
@@ -65,8 +63,8 @@ func (s *Store) Put(parts ...[]byte) (Extent, error) {
 	e, err := s.reserve(size)
 	at := 0
 	for _, part := range parts {
-		if e.held != nil {
-			copy(e.held[at:], part)
+		if e.at >= inMemory {
+			copy(s.memory(e)[at:], part)
 		} else if err == nil {
 			_, err = s.file.WriteAt(part, e.at+int64(at))
 		}
@@ -79,7 +77,7 @@ func (s *Store) reserve(size int) (e Extent, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if size == 0 {
-		return Extent{held: []byte{}}, nil
+		return Extent{at: inMemory}, nil
 	}
 	for s.slab < len(s.slabs) && s.used+size > len(s.slabs[s.slab]) {
 		s.slab, s.used = s.slab+1, 0
@@ -91,7 +89,7 @@ func (s *Store) reserve(size int) (e Extent, err error) {
 		}
 	}
 	if s.slab < len(s.slabs) {
-		e = Extent{held: s.slabs[s.slab][s.used:][:size:size], Size: size}
+		e = Extent{at: inMemory + int64(s.slab)<<slabShift + int64(s.used), Size: size}
 		s.used += (size + 7) &^ 7
 		return e, nil
 	}
@@ -105,11 +103,20 @@ func (s *Store) reserve(size int) (e Extent, err error) {
 	return e, err
 }
 
+func (s *Store) memory(e Extent) []byte {
+	if e.Size == 0 {
+		return nil
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.slabs[(e.at-inMemory)>>slabShift][e.at%(1<<slabShift):][:e.Size:e.Size]
+}
+
 // Get returns the bytes of an extent, which must not be changed. They are the
 // store's own, or else read into the buffer, which grows if it has to.
 func (s *Store) Get(e Extent, buffer *[]byte) ([]byte, error) {
-	if e.held != nil {
-		return e.held, nil
+	if e.at >= inMemory {
+		return s.memory(e), nil
 	}
 	if cap(*buffer) < e.Size {
 		*buffer = Bytes(make([]uint64, (e.Size+e.Size/4)/8+1))
@@ -140,11 +147,11 @@ func failed(err error) error {
 }
 
 // Bytes views numbers as their memory.
-func Bytes[T uint32 | uint64](numbers []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)*int(unsafe.Sizeof(T(0))))
+func Bytes[T uint32 | uint64 | Extent](numbers []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)*int(unsafe.Sizeof(*new(T))))
 }
 
 // Numbers views aligned memory as numbers.
-func Numbers[T uint32 | uint64](memory []byte) []T {
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(memory))), len(memory)/int(unsafe.Sizeof(T(0))))
+func Numbers[T uint32 | uint64 | Extent](memory []byte) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(memory))), len(memory)/int(unsafe.Sizeof(*new(T))))
 }
