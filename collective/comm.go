@@ -106,10 +106,15 @@ func (r *Request) Done() bool {
 // A message moves whenever both ranks poll, and then waits in the receiver's
 // memory. To bound that, a sender bounds its requests that are not done.
 func (c *Comm) Send(to int, tag Tag, data []byte) *Request {
+	return c.send(to, Packet{Tag: tag, Data: data})
+}
+
+func (c *Comm) send(to int, p Packet) *Request {
 	c.lastAckID++
+	p.AckID = c.lastAckID
 	r := &Request{comm: c}
 	c.untaken[c.lastAckID] = r
-	c.sendPacket(to, Packet{Tag: tag, AckID: c.lastAckID, Data: data})
+	c.sendPacket(to, p)
 	return r
 }
 

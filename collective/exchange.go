@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	exchangeWindow = 4 << 20
+	// exchangeWindow is for a rank with a core of its own. One that shares its core sends less in a given time.
+	exchangeWindow = 12 << 20
 	// A rank whose workers are busy sleeps for exchangePace, and longer while no parcel moves.
 	// The window lasts longer than that, and quicker polls would only take the core from them.
 	exchangePace = 3 * time.Millisecond
@@ -28,9 +29,10 @@ const (
 
 // Exchange is one all-to-all exchange. Send and Close may be called by any goroutine.
 type Exchange struct {
-	comm *Comm
-	tag  Tag
-	wake chan struct{}
+	comm   *Comm
+	tag    Tag
+	wake   chan struct{}
+	window int
 
 	mutex   sync.Mutex
 	freed   sync.Cond
@@ -45,9 +47,11 @@ type parcel struct {
 	request *Request
 }
 
+func lent(bytes int) bool { return bytes > 0 && bytes <= MostLent }
+
 // NewExchange starts an exchange. All ranks call it in the same order.
 func (c *Comm) NewExchange() *Exchange {
-	x := &Exchange{comm: c, tag: c.newOwnTag(), wake: make(chan struct{}, 1)}
+	x := &Exchange{comm: c, tag: c.newOwnTag(), wake: make(chan struct{}, 1), window: exchangeWindow / min(c.place.CoreRanks, 3)}
 	x.freed.L = &x.mutex
 	return x
 }
@@ -59,20 +63,23 @@ func (x *Exchange) Send(to int, parts ...[]byte) {
 	for _, part := range parts {
 		size += len(part)
 	}
-	data := Buffer(size)
+	var data []byte
+	if lent(size) {
+		data = x.comm.transport.Lend(size)
+	}
 	for _, part := range parts {
 		data = append(data, part...)
 	}
 	x.mutex.Lock()
 	defer x.mutex.Unlock()
-	for x.untaken >= exchangeWindow {
+	for x.untaken >= x.window {
 		x.signal()
 		x.freed.Wait()
 	}
 	if x.untaken == 0 {
 		x.signal()
 	}
-	x.queued, x.untaken = append(x.queued, parcel{to: to, data: data}), x.untaken+cap(data)
+	x.queued, x.untaken = append(x.queued, parcel{to: to, data: data}), x.untaken+size
 }
 
 // Close says that this rank sends no more.
@@ -104,8 +111,9 @@ func (x *Exchange) Run(receive func(Message), report func() []int64, tell func(t
 		cputime.WorkIf(func() bool {
 			c.Poll()
 			for m, ok := c.take(AnyRank, x.tag); ok; m, ok = c.take(AnyRank, x.tag) {
-				receive(m)
-				recycle(m.Data)
+				if receive(m); lent(len(m.Data)) {
+					c.transport.Release(m.Data)
+				}
 				moved = true
 			}
 			before := c.sent
@@ -146,19 +154,18 @@ func (x *Exchange) move(sent []parcel) (_ []parcel, waits, finished bool) {
 	x.mutex.Lock()
 	sent = slices.DeleteFunc(sent, func(p parcel) bool {
 		if p.request.taken {
-			x.untaken -= cap(p.data)
-			recycle(p.data)
+			x.untaken -= len(p.data)
 		}
 		return p.request.taken
 	})
-	queued, closed, full := x.queued, x.closed, x.untaken >= exchangeWindow
+	queued, closed, full := x.queued, x.closed, x.untaken >= x.window
 	x.queued = nil
 	x.mutex.Unlock()
 	if !full {
 		x.freed.Broadcast()
 	}
 	for _, p := range queued {
-		p.request = x.comm.Send(p.to, x.tag, p.data)
+		p.request = x.comm.send(p.to, Packet{Tag: x.tag, Data: p.data, Lent: lent(len(p.data))})
 		sent = append(sent, p)
 	}
 	return sent, closed || full, closed && len(sent) == 0

@@ -105,6 +105,8 @@ type queuedPacket struct {
 
 func (t *localTransport) Place() Place            { return t.place }
 func (t *localTransport) Busy() bool              { return false }
+func (t *localTransport) Lend(bytes int) []byte   { return make([]byte, 0, bytes) }
+func (t *localTransport) Release(data []byte)     { clear(data) } // so that tests notice a later use
 func (t *localTransport) Wakeup() <-chan struct{} { return t.wakeup }
 
 // delay is mostly zero: a few long delays reorder more messages than many similar ones.

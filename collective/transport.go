@@ -26,6 +26,11 @@ type Transport interface {
 	// cannot tell.
 	Wakeup() <-chan struct{}
 
+	// Lend returns empty room for the data of a Lent packet, of exactly so many bytes and at most
+	// MostLent. Release takes back the data of one that has arrived. Any goroutine may call them.
+	Lend(bytes int) []byte
+	Release(data []byte)
+
 	// OpenWindow makes a zeroed window of so many words on each rank. All ranks
 	// call it together. It may fail on some of them only.
 	OpenWindow(words int) (Memory, error)
@@ -47,7 +52,13 @@ type Packet struct {
 	// AckID, unless 0, is sent back as an acknowledgement when the packet is taken.
 	AckID uint64
 	Data  []byte
+	// Lent says that Data is the transport's own memory, which spares it a copy at each end.
+	// Sending gives it back to the transport, and the receiver releases it.
+	Lent bool
 }
+
+// MostLent is the most data in a Lent packet.
+const MostLent = 512 << 10
 
 // Memory is a transport's one-sided window. Its methods are those of Window.
 type Memory interface {

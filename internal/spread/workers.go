@@ -32,13 +32,14 @@ type Options struct {
 	PartRows int
 }
 
-// The program, MPI and the buffers of reading and sending take about baseMemory.
+// The program and the buffers of reading take about baseMemory, and MPI with parcels on their way sendingMemory.
 // Of the rest, stores may keep storedShare, and the workers use the remainder,
 // half of it for their scratch space and half for the garbage beside it.
 const (
-	baseMemory  = 48 << 20
-	storedShare = 0.55
-	leastMemory = 16 << 20
+	baseMemory    = 48 << 20
+	sendingMemory = 32 << 20
+	storedShare   = 0.55
+	leastMemory   = 16 << 20
 )
 
 // Workers are the workers of all ranks, as one rank sees them.
@@ -67,7 +68,7 @@ func NewWorkers(c *collective.Comm, o Options) *Workers {
 }
 
 func (w *Workers) memory() float64 {
-	return float64(max(cmp.Or(w.Memory, math.MaxInt64>>8)-baseMemory, leastMemory))
+	return float64(max(cmp.Or(w.Memory, math.MaxInt64>>8)-baseMemory-sendingMemory*collective.Vote(w.Comm.Size() > 1), leastMemory))
 }
 
 // StoredMemory returns what all stores of the rank may keep together.

@@ -3,6 +3,7 @@
 #define _GNU_SOURCE
 #include "binding.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <string.h>
 
@@ -69,22 +70,26 @@ int error_text(int code, char *text, int *length) { return MPI_Error_string(code
 
 // An exchange sends frames of one size by the thousand. The C library would give
 // their pages back to the kernel and fault them in again, so some are kept.
-enum { least_kept = 8 << 10, kept_bytes = 66 << 10, most_kept = 128 };
+enum { least_kept = 8 << 10, kept_bytes = 66 << 10, most_kept = 256 };
 static frame *kept[most_kept];
 static int kept_frames;
+static pthread_mutex_t keeping = PTHREAD_MUTEX_INITIALIZER;
 
 static int keeps(int length) { return length >= least_kept && length <= kept_bytes; }
 
 void frame_free(frame *f) {
-	if (keeps(f->length) && kept_frames < most_kept) {
-		kept[kept_frames++] = f;
-	} else {
-		free(f);
-	}
+	pthread_mutex_lock(&keeping);
+	int keep = keeps(f->length) && kept_frames < most_kept;
+	if (keep) kept[kept_frames++] = f;
+	pthread_mutex_unlock(&keeping);
+	if (!keep) free(f);
 }
 
 frame *frame_new(int peer, int length) {
-	frame *f = keeps(length) && kept_frames > 0 ? kept[--kept_frames] : malloc(sizeof(frame) + (keeps(length) ? kept_bytes : length));
+	pthread_mutex_lock(&keeping);
+	frame *f = keeps(length) && kept_frames > 0 ? kept[--kept_frames] : NULL;
+	pthread_mutex_unlock(&keeping);
+	if (f == NULL) f = malloc(sizeof(frame) + (keeps(length) ? kept_bytes : length));
 	if (f != NULL) *f = (frame){.peer = peer, .length = length, .data = (char *)(f + 1)};
 	return f;
 }

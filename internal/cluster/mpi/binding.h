@@ -30,6 +30,7 @@ int library_version(char *text, int *length);
 int library_has_setting(const char *name); // 0 or 1
 int error_text(int code, char *text, int *length);
 
+// frame_new and frame_free call no MPI, and any thread may call them.
 frame *frame_new(int peer, int length);
 void frame_free(frame *f);
 int frame_send(frame *f);

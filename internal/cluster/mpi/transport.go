@@ -6,7 +6,7 @@ package mpi
 // first starts with the packet's tag, AckID and length. MPI keeps the messages
 // between two ranks in order, so the frames need no numbers. Frames are small,
 // so no count nears MPI's limit of 2³¹, and few are under way at once, so a
-// packet is never held twice.
+// packet is never held twice. A lent packet lies in its one frame from end to end.
 
 // #include "binding.h"
 import "C"
@@ -21,8 +21,10 @@ import (
 const (
 	headerBytes = 24
 	frameBytes  = 1 << 20
-	// flightBytes bounds the frames on their way to one rank.
+	// flightBytes bounds the frames on their way to one rank, but for those that exist already.
 	flightBytes = 4 * frameBytes
+	// lentBit marks the length of a lent packet.
+	lentBit = 1 << 63
 )
 
 // transport is the Job and its Transport. It keeps a sender or receiver only for
@@ -103,7 +105,11 @@ func (t *transport) advance() {
 			if r.append(payload(r.frames[0])); r.missing == 0 {
 				t.arrived = append(t.arrived, arrival{from, r.packet})
 			}
-			r.frames = dropFirst(r.frames)
+			if r.packet.Lent {
+				r.frames = r.frames[1:]
+			} else {
+				r.frames = dropFirst(r.frames)
+			}
 			t.balance--
 		}
 		if len(r.frames) == 0 && r.missing == 0 {
@@ -124,18 +130,21 @@ func (t *transport) send(to int, s *sender) {
 }
 
 func (t *transport) startFrames(to int, s *sender) {
-	for len(s.waiting) > 0 && s.bytes < flightBytes {
+	for len(s.waiting) > 0 && (s.bytes < flightBytes || s.waiting[0].Lent) {
 		p := &s.waiting[0]
 		header := make([]byte, 0, headerBytes)
 		if !s.headerSent {
 			header = binary.LittleEndian.AppendUint64(header, uint64(p.Tag))
 			header = binary.LittleEndian.AppendUint64(header, p.AckID)
-			header = binary.LittleEndian.AppendUint64(header, uint64(len(p.Data)))
+			header = binary.LittleEndian.AppendUint64(header, uint64(len(p.Data))|lentBit*uint64(collective.Vote(p.Lent)))
 		}
-		f := C.frame_new(C.int(to), C.int(min(len(header)+len(p.Data), frameBytes)))
-		if f == nil {
-			must("sending", C.MPI_ERR_NO_MEM)
+		var f *C.frame
+		if p.Lent {
+			f, p.Data = frameOf(p.Data), nil
+		} else {
+			f = newFrame(min(len(header)+len(p.Data), frameBytes))
 		}
+		f.peer = C.int(to)
 		buffer := payload(f)
 		p.Data = p.Data[copy(buffer[copy(buffer, header):], p.Data):]
 		must("sending", C.frame_send(f))
@@ -153,7 +162,7 @@ func (t *transport) startFrames(to int, s *sender) {
 // acceptFrames starts to receive the frames that have come, but not so many
 // that fast senders could keep it from returning.
 func (t *transport) acceptFrames() {
-	for range 64 {
+	for range 256 {
 		var f *C.frame
 		if must("receiving", C.frame_accept(&f)); f == nil {
 			return
@@ -169,15 +178,19 @@ func (t *transport) acceptFrames() {
 
 func (r *receiver) append(frame []byte) {
 	if r.missing == 0 {
-		r.missing = int(binary.LittleEndian.Uint64(frame[16:]))
+		length := binary.LittleEndian.Uint64(frame[16:])
 		r.packet = collective.Packet{
 			Tag:   collective.Tag(binary.LittleEndian.Uint64(frame)),
 			AckID: binary.LittleEndian.Uint64(frame[8:]),
+			Lent:  length&lentBit != 0,
 		}
-		if r.missing > 0 {
-			r.packet.Data = collective.Buffer(r.missing)
+		if frame = frame[headerBytes:]; r.packet.Lent {
+			r.packet.Data = frame
+			return
 		}
-		frame = frame[headerBytes:]
+		if r.missing = int(length); r.missing > 0 {
+			r.packet.Data = make([]byte, 0, r.missing)
+		}
 	}
 	r.packet.Data = append(r.packet.Data, frame...)
 	r.missing -= len(frame)
@@ -192,6 +205,24 @@ func (t *transport) drain() {
 		t.arrived = nil
 		open[0], open[1] = t.balance, int64(len(t.senders))
 	}
+}
+
+func (t *transport) Lend(bytes int) []byte {
+	return payload(newFrame(headerBytes + bytes))[headerBytes:headerBytes]
+}
+func (t *transport) Release(data []byte) { C.frame_free(frameOf(data)) }
+
+func newFrame(bytes int) *C.frame {
+	f := C.frame_new(0, C.int(bytes))
+	if f == nil {
+		panic("no memory for a message")
+	}
+	return f
+}
+
+// frameOf returns the frame that holds lent data.
+func frameOf(data []byte) *C.frame {
+	return (*C.frame)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(data)), -headerBytes-C.sizeof_frame))
 }
 
 func payload(f *C.frame) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(f.data)), f.length) }
