@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"hitucc/internal/core/codes"
-	"hitucc/internal/core/diffset"
 	"hitucc/internal/core/groups"
 )
 
@@ -127,28 +126,4 @@ func (p *part) group(r *groups.Refiner, dst, spare *groups.Groups, lanes []int) 
 			*dst, *spare = *spare, *dst
 		}
 	}
-}
-
-// findings are sets of lanes, each with the two rows of the table that gave it.
-type findings struct {
-	Bits []uint64
-	Rows [][2]int
-}
-
-func (f findings) join(other findings) findings {
-	return findings{append(f.Bits, other.Bits...), append(f.Rows, other.Rows...)}
-}
-
-// minimal returns the minimal ones of the sets over so many lanes.
-func (f findings) minimal(lanes int) (minimal findings) {
-	list := diffset.New(lanes)
-	for i := range f.Rows {
-		list.Append(f.Bits[i*list.Words:][:list.Words], diffset.Pair{uint32(i), uint32(i)})
-	}
-	list.Minimise()
-	for _, index := range list.Pairs {
-		minimal.Rows = append(minimal.Rows, f.Rows[index[0]])
-	}
-	minimal.Bits = list.Bits
-	return minimal
 }

@@ -11,16 +11,14 @@
 // the same problem again, with the sets that lack the pivot.
 //
 // A pass costs a few steps for each cell, and most tables take a handful of passes.
+// docs/partition.md lists the steps and their files.
 package partition
 
 import (
 	"errors"
 	"math"
-	"math/bits"
 	"slices"
 
-	"hitucc/collective"
-	"hitucc/internal/base/cputime"
 	"hitucc/internal/base/spill"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/spread"
@@ -218,111 +216,6 @@ func (s *Search) closeLane(n *node, lane, limit int) (err error) {
 		err = s.step(child, limit)
 	}
 	return err
-}
-
-// shards returns an even number of shards, of which any two make a part.
-func (s *Search) shards(n *node) int {
-	most := s.mostRows(s.layout.cut(n.closed))
-	return 2 * ((n.count + most - 1) / most)
-}
-
-// triangle closes a node without a pivot. Its rows fall into shards, and each two
-// of those meet in one pass of a round-robin tournament.
-func (s *Search) triangle(n *node) error {
-	shards := s.shards(n)
-	for round := range shards - 1 {
-		p := &pass{question: n.question, rows: n.rows, buckets: shards / 2, heavy: math.MaxInt, cut: s.layout.cut(n.closed)}
-		p.route = func(w *worker, c *chunk) error {
-			for _, row := range w.rows {
-				shard, _ := bits.Mul64(uint64(c.first+int(row))*0x9e3779b97f4a7c15, uint64(shards))
-				w.buckets = append(w.buckets, uint32(match(int(shard), round, shards)))
-			}
-			return nil
-		}
-		if _, _, err := s.run(p); err != nil {
-			return err
-		}
-		if _, done := s.pivot(n); done {
-			break
-		}
-	}
-	n.count = 0 // no rows are left to close
-	return nil
-}
-
-// match returns where a shard plays in a round. The last shard stays at table 0,
-// and the others stand in a circle that turns, each facing the one across.
-func match(shard, round, shards int) int {
-	circle := shards - 1
-	if shard == circle {
-		return 0
-	}
-	place := (shard + circle - round) % circle
-	return min(place, circle-place)
-}
-
-func (s *Search) beginClosers(travelling *cut, q question) {
-	cputime.Work(func() {
-		for i := range s.own {
-			s.own[i].begin(s.layout, travelling, q, s.sets)
-		}
-	})
-}
-
-// share gives all ranks the sets that any closer has found. It reports whether
-// fingerprints had collided, which may have hidden other sets.
-func (s *Search) share() (collided bool, err error) {
-	c, lanes := s.workers.Comm, len(s.layout.lanes)
-	merge := func(a, b findings) (merged findings) {
-		cputime.Work(func() { merged = a.join(b).minimal(lanes) })
-		return merged
-	}
-	var found findings
-	for i := range s.own[1:] {
-		found = found.join(s.own[i+1].found)
-	}
-	found = collective.ReduceValue(c, merge(found, s.own[0].found), merge)
-	if !c.Anywhere(c.Rank() == 0 && len(found.Rows) > 0) {
-		return false, nil
-	}
-	var news struct {
-		Sets       *diffset.List
-		Collisions []collision
-	}
-	if s.prints == nil {
-		news.Sets = &diffset.List{Columns: lanes, Words: s.sets.Words, Bits: found.Bits}
-		for _, rows := range found.Rows {
-			news.Sets.Pairs = append(news.Sets.Pairs, diffset.Pair{uint32(min(rows[0], rows[1])), uint32(max(rows[0], rows[1]))})
-		}
-	} else if news.Sets, news.Collisions, err = s.prints.confirm(s.layout, found); err != nil {
-		return false, err
-	}
-	if c.Rank() == 0 {
-		cputime.Work(func() {
-			// Two rows that a collision has brought together may differ in a required column.
-			news.Sets = keepWithout(news.Sets, s.required)
-			news.Sets.Merge(s.sets)
-		})
-	}
-	news = collective.BroadcastValue(c, news)
-	if s.sets = news.Sets; len(news.Collisions) == 0 {
-		return false, nil
-	}
-	for _, print := range news.Collisions {
-		s.prints.collided[print] = true
-	}
-	return true, s.makeRecords()
-}
-
-// keepWithout returns the sets that hold none of the lanes.
-func keepWithout(sets *diffset.List, lanes []int) *diffset.List {
-	kept := diffset.New(sets.Columns)
-	for i, pair := range sets.Pairs {
-		if !slices.ContainsFunc(lanes, func(lane int) bool { return diffset.Has(sets.Set(i), lane) }) {
-			kept.Append(sets.Set(i), pair)
-		}
-	}
-	return kept
 }
 
 // showProgress says which stretch of the pass the next work is.

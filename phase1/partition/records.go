@@ -52,7 +52,7 @@ func appendRows(dst []uint32, c *chunk, selected *bitset.BitSet) []uint32 {
 // chunkWriter makes chunks for one worker.
 type chunkWriter struct {
 	words  []uint64
-	values []uint64
+	values []uint64 // by code, of the column at hand
 	rows   int
 }
 
