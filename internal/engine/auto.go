@@ -61,6 +61,7 @@ type auto struct {
 
 	floor, pairs time.Duration // the least that pairs takes, and the last estimate
 	estimating   time.Duration // what that took to make
+	sending      time.Duration // what pairs takes more on several ranks, to pack and unpack batches
 }
 
 // newAuto also returns the strategy to start with.
@@ -76,7 +77,10 @@ func newAuto(e *Engine, t *Target, room *room) (*auto, Strategy) {
 	}
 	rows := float64(a.table.Rows)
 	// Preparing the cells falls to rank 0 alone.
-	a.floor = time.Duration(leastACell*rows*float64(len(a.table.Columns))/float64(a.threads) + leastAPair*rows*rows/2/a.cores)
+	preparing := leastACell * rows * float64(len(a.table.Columns)) / float64(a.threads)
+	if a.floor = time.Duration(preparing + leastAPair*rows*rows/2/a.cores); e.comm.Size() > 1 {
+		a.sending = time.Duration(preparing)
+	}
 	a.nextReview, a.settled = a.floor, false
 	return a, StrategySample
 }
@@ -130,7 +134,7 @@ func (a *auto) prefersPairs(ctx context.Context, r *rounds) bool {
 	}
 	if a.spent > estimateShare*a.estimating { // more sets make pairs cheaper
 		start := time.Now()
-		a.pairs = max(a.floor, a.overCores(phase1.Estimate(a.table.Columns, r.sets, a.threads)))
+		a.pairs = max(a.floor, a.sending+a.overCores(phase1.Estimate(a.table.Columns, r.sets, a.threads)))
 		a.estimating = time.Since(start)
 	}
 	if a.spent < a.pairs/trialShare {

@@ -57,7 +57,7 @@ func TestSLURM(t *testing.T) {
 
 	t.Run("partition", func(t *testing.T) {
 		statsFile := filepath.Join(t.TempDir(), "stats.json")
-		j := c.submit(t, []string{openMPI}, append([]string{"--ntasks=6", script(t, "hitucc.sbatch"), "--format", "indexes", "--stats", statsFile, table}, inSmallParts...)...)
+		j := c.submit(t, []string{openMPI}, append([]string{"--nodes=3", "--exclusive", script(t, "hitucc.sbatch"), "--format", "indexes", "--stats", statsFile, table}, inSmallParts...)...)
 		j.awaitSuccess()
 		if got := read(j.file("hitucc-JOB.txt")); got != keys {
 			t.Errorf("wrong keys:\n%s\n%s", got, j.log())
