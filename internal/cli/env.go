@@ -29,7 +29,7 @@ type Env struct {
 	Stdin io.Reader
 	// Stdout discards on ranks other than 0. Results should go through Write.
 	Stdout io.Writer
-	// Quiet is set by --quiet, and silences all but results and errors.
+	// Quiet is set by --quiet, and silences all but results, errors and warnings.
 	Quiet bool
 	// SaveNow delivers when the user asks for a checkpoint. It may be nil.
 	SaveNow <-chan struct{}
@@ -87,7 +87,7 @@ func (e *Env) tuned(t engine.Tuning) engine.Tuning {
 func (e *Env) job(from source.Source, r keys.Request) keys.Job {
 	return keys.Job{
 		Source: from, Request: r, Tuning: e.tuned(engine.Tuning{}),
-		Hooks: keys.Hooks{Hooks: engine.Hooks{Progress: e.Progress, Notice: e.Notice, SaveNow: e.SaveNow}},
+		Hooks: keys.Hooks{Hooks: engine.Hooks{Progress: e.Progress, Notice: e.Notice, Warning: e.Alert, SaveNow: e.SaveNow}},
 	}
 }
 

@@ -176,14 +176,28 @@ func (s *search) tellOfMany(count float64) {
 }
 
 func (s *search) incomplete(ctx context.Context) error {
-	cause, remedy := "the time limit was reached", "--checkpoint DIR would let such a run resume"
+	cause := "the time limit was reached"
 	if ctx.Err() != nil || s.timeLimit == 0 {
 		cause = "the run was interrupted"
 	}
-	if s.tuning.CheckpointDir != "" {
-		remedy = "the same command resumes the run"
+	status, outlook := s.outlook()
+	return fault.With(status, fmt.Errorf("the result is incomplete: %s. Its keys are minimal keys, but there may be more; %s", cause, outlook))
+}
+
+// outlook says how a stopped run can go on. One that failed to save has failed:
+// a script that repeats it while it is incomplete would never get further.
+func (s *search) outlook() (status int, text string) {
+	switch saved := s.outcome.Saved; {
+	case saved.Failure != nil && saved.Exists:
+		return fault.Failure, "the work since the last checkpoint is lost, as saving failed. Mend that first, and the next run starts from that checkpoint"
+	case saved.Failure != nil:
+		return fault.Failure, "the work is lost, as saving failed. Mend that first, or give --checkpoint another directory; the next run starts from the beginning"
+	case saved.Exists:
+		return fault.Incomplete, "the same command resumes the run"
+	case s.tuning.CheckpointDir != "":
+		return fault.Incomplete, "there is no checkpoint, so the next run starts from the beginning"
 	}
-	return fault.With(fault.Incomplete, fmt.Errorf("the result is incomplete: %s. Its keys are minimal keys, but there may be more; %s", cause, remedy))
+	return fault.Incomplete, "--checkpoint DIR would let such a run resume"
 }
 
 func (s *search) writeStats() error {

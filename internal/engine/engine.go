@@ -53,6 +53,7 @@ type Result struct {
 	Sets *diffset.List
 	// Stats counts from the end of the search before, but for the bytes moved, the CPU total and the peak memory.
 	Stats Stats
+	Saved Saved
 }
 
 // New returns an engine, which counts the time until SetTable as reading.
@@ -63,6 +64,9 @@ func New(c *collective.Comm, t Tuning, h Hooks) *Engine {
 	}
 	if h.Notice == nil {
 		h.Notice = func(string) {}
+	}
+	if h.Warning == nil {
+		h.Warning = h.Notice
 	}
 	return &Engine{comm: c, tuning: t, hooks: h, meter: newMeter(c, t.Threads)}
 }

@@ -64,6 +64,7 @@ const (
 type Hooks struct {
 	Progress func(Progress) // called often on rank 0, by one goroutine at a time
 	Notice   func(string)   // on rank 0
+	Warning  func(string)   // on rank 0, of a failure that the run outlives; nil means Notice
 	// SaveNow asks for a checkpoint whenever it delivers, on any rank.
 	SaveNow <-chan struct{}
 }

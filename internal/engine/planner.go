@@ -217,5 +217,5 @@ func (p *planner) result(stats Stats) (*Result, error) {
 	}
 	last := r.takeBest()
 	stats.Strategy, stats.Batches, stats.Rounds, stats.DifferenceSets = p.strategy, p.batches, r.begun, r.sets.Len()
-	return &Result{Complete: r.final && !r.streamCut.Load(), Tally: last.tally, Keys: last.store, Shape: r.output.Shape, Sets: r.sets, Stats: stats}, nil
+	return &Result{Complete: r.final && !r.streamCut.Load(), Tally: last.tally, Keys: last.store, Shape: r.output.Shape, Sets: r.sets, Stats: stats, Saved: p.saver.saved}, nil
 }

@@ -25,12 +25,21 @@ const (
 	intervalsASave = 50
 )
 
+// Saved says what a search has left in its checkpoint directory.
+type Saved struct {
+	// Exists says that a checkpoint of the search is there, be it from an earlier run.
+	Exists bool
+	// Failure is why the last save failed, if it did. The checkpoint then lacks the latest work.
+	Failure error
+}
+
 // saver turns the state of a planner into a checkpoint, and back.
 type saver struct {
 	dir      string
 	interval time.Duration
 	due      time.Time // zero without checkpoints
 	hooks    Hooks
+	saved    Saved
 	// identity is what a checkpoint must share with the search that resumes it.
 	identity func() checkpoint.State
 }
@@ -72,13 +81,27 @@ func (s *saver) save(p *planner) {
 			keys = current.store.Folded
 		}
 	}
-	// A failed save does not end the search.
-	if err := checkpoint.Save(s.dir, &state, keys); err != nil {
-		s.hooks.Notice(fmt.Sprintf("no checkpoint was saved, and any earlier one stands: %v", err))
-	} else {
-		s.hooks.Notice("saved a checkpoint in " + s.dir)
-	}
+	s.record(checkpoint.Save(s.dir, &state, keys))
 	s.schedule(time.Since(start))
+}
+
+// record tells how a save went. A failure does not end the search, which may yet
+// finish or find room. Of several in a row only the first is a warning.
+func (s *saver) record(failure error) {
+	if failure == nil {
+		s.saved = Saved{Exists: true}
+		s.hooks.Notice("saved a checkpoint in " + s.dir)
+		return
+	}
+	tell, left := s.hooks.Warning, "there is no earlier one"
+	if s.saved.Failure != nil {
+		tell = s.hooks.Notice
+	}
+	if s.saved.Exists {
+		left = "the earlier one stands"
+	}
+	s.saved.Failure = failure
+	tell(fmt.Sprintf("no checkpoint was saved, and %s: %v", left, failure))
 }
 
 // resume takes up the directory's checkpoint, and reports whether there was one.
@@ -94,6 +117,7 @@ func (s *saver) resume(p *planner) (bool, error) {
 		return r.current.store.Add(chunk)
 	})
 	if found && err == nil {
+		s.saved.Exists = true
 		s.hooks.Notice("resuming from the checkpoint in " + s.dir)
 	}
 	s.schedule(0)
