@@ -51,7 +51,7 @@ func showLog(env *Env, path string, output *Output) error {
 		return err
 	}
 	env.Sayf("%s: %s, prepared with %s", path, names.Plural(len(f.Names), "column"), flagsOf(f.Rules))
-	err = env.Write(output.Path, func(w io.Writer) error {
+	err = env.WriteReport(output, func(w io.Writer) error {
 		if output.Format() == keyreport.JSON {
 			return historyreport.WriteLogJSON(w, f)
 		}

@@ -13,6 +13,8 @@ import (
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/outfile"
+	"hitucc/internal/output"
+	"hitucc/internal/output/keyreport"
 	"hitucc/internal/source/prepared"
 )
 
@@ -71,6 +73,11 @@ func (o *Output) checkExtension() error {
 		names.Quote(o.Path), filepath.Ext(o.Path), strings.Join(o.formats, ", "))
 }
 
+// forSpreadsheet reports whether the extension of -o is one that a spreadsheet opens.
+func (o *Output) forSpreadsheet() bool {
+	return slices.Contains([]string{"csv", "tsv", "tab", "xls", "xlsx", "ods"}, o.named())
+}
+
 // isStdout reports whether the path of an output means standard output.
 func isStdout(path string) bool { return path == "" || path == "-" }
 
@@ -101,6 +108,14 @@ func (e *Env) CheckOutputs(inputs []string, outputs ...string) error {
 // The writer is buffered. On ranks other than 0 it does nothing.
 func (e *Env) Write(path string, write func(io.Writer) error) error {
 	return e.write(path, write, outfile.Write)
+}
+
+// WriteReport is Write for a report, whose text must hold no formula if a spreadsheet opens it.
+func (e *Env) WriteReport(o *Output, write func(io.Writer) error) error {
+	if o.forSpreadsheet() && o.Format() == keyreport.Text {
+		return e.Write(o.Path, func(w io.Writer) error { return output.WriteInert(w, write) })
+	}
+	return e.Write(o.Path, write)
 }
 
 // WriteQuick is Write by way of outfile.WriteQuick.

@@ -128,7 +128,7 @@ func (p *profiler) report(ctx context.Context, o *keys.Outcome) error {
 	if err != nil {
 		return err
 	}
-	if err := p.env.Write(p.output.Path, func(w io.Writer) error {
+	if err := p.env.WriteReport(&p.output, func(w io.Writer) error {
 		switch p.output.Format() {
 		case keyreport.JSON:
 			return profilereport.WriteJSON(w, r)

@@ -88,7 +88,10 @@ func (s *search) job() keys.Job {
 	if format != page.Format {
 		// A table that the format cannot express is refused before the search.
 		j.Hooks.Loaded = func(subject *keys.Subject) (err error) {
-			s.writer, err = keyreport.NewWriter(format, keyreport.Options{Subject: subject, Version: Version, TableName: s.tableName, ToTerminal: isStdout(s.output.Path)})
+			s.writer, err = keyreport.NewWriter(format, keyreport.Options{
+				Subject: subject, Version: Version, TableName: s.tableName,
+				ToTerminal: isStdout(s.output.Path), ToSpreadsheet: s.output.forSpreadsheet(),
+			})
 			return err
 		}
 	}

@@ -207,7 +207,7 @@ func (s summary) whyNone() []string {
 
 // some lists columns as a flag would take them, unless they are too many to read.
 func (s summary) some(positions []int, most int) string {
-	text := names.Record(names.At(s.Table.Names, positions[:min(len(positions), most)]))
+	text := names.Spell(s.Table.Names).Record(names.At(s.Table.Names, positions[:min(len(positions), most)]))
 	if len(positions) > most {
 		text += fmt.Sprintf(" and %d more", len(positions)-most)
 	}

@@ -129,7 +129,7 @@ func (u *update) report(ctx context.Context, next *history.Update) error {
 	if slowNotice.Stop(); err != nil {
 		return err
 	}
-	err = u.env.Write(u.output.Path, func(w io.Writer) error {
+	err = u.env.WriteReport(&u.output, func(w io.Writer) error {
 		if u.output.Format() == keyreport.JSON {
 			return historyreport.WriteChangesJSON(w, changes)
 		}

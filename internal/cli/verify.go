@@ -79,7 +79,7 @@ func (r *verification) write(report *verify.Report, offenders *verify.Offenders)
 			return err
 		}
 	}
-	err := r.env.Write(r.output.Path, func(w io.Writer) error {
+	err := r.env.WriteReport(&r.output, func(w io.Writer) error {
 		if r.output.Format() == "text" {
 			return verifyreport.WriteText(w, report)
 		}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"hitucc/encode"
+	"hitucc/internal/base/names"
 )
 
 // CSV writes rows of a table so that a spreadsheet takes every field as text.
@@ -58,7 +59,7 @@ func (c *CSV) Flush() error {
 func inert(field string) string {
 	start := strings.TrimLeftFunc(field, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
 	first, _ := utf8.DecodeRuneInString(start)
-	formula := strings.ContainsRune("=+-@＝＋－＠", first) || strings.HasPrefix(field, "\t") || strings.HasPrefix(field, "\r")
+	formula := strings.ContainsRune(names.FormulaSigns, first) || strings.HasPrefix(field, "\t") || strings.HasPrefix(field, "\r")
 	if !formula || isNegativeNumber(field) {
 		return field
 	}

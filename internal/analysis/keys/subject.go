@@ -126,7 +126,7 @@ type Record struct {
 func (s *Subject) Record(version string) Record {
 	r := Record{ProgramVersion: version, Inputs: s.Files, Options: s.Request}
 	for _, list := range []*[]string{&r.Options.Columns, &r.Options.Exclude, &r.Options.Require} {
-		*list = names.Map(*list, names.Valid)
+		*list = names.Map(*list, names.Spell(s.Table.Names).Valid)
 	}
 	return r
 }

@@ -60,7 +60,7 @@ type Duplicates struct {
 
 // DigestKeys goes through the keys that a search has kept.
 func DigestKeys(o *keys.Outcome) (*Keys, error) {
-	asked, all := o.Request, names.Map(o.Table.Names, names.Valid)
+	asked, all := o.Request, names.AllValid(o.Table.Names)
 	k := &Keys{
 		Complete: o.Complete, Forbidden: names.At(all, o.Folded.Forbidden),
 		BySize: []int{}, Shares: []Share{}, Recommended: []Recommendation{}, First: [][]string{},

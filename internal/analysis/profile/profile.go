@@ -51,7 +51,7 @@ func Of(ctx context.Context, c *collective.Comm, found *keys.Outcome, version st
 	if found.Folded.Kept != nil {
 		table = *table.Take(found.Folded.Kept, o.Threads)
 	}
-	table.Names = names.Map(table.Names, names.Valid)
+	table.Names = names.AllValid(table.Names)
 	r = examine(ctx, c, &table, found.Choice.Use, o)
 	r.Record, r.Complete = found.Record(version), r.Complete && found.Complete
 	r.Keys, err = DigestKeys(found)
@@ -61,7 +61,7 @@ func Of(ctx context.Context, c *collective.Comm, found *keys.Outcome, version st
 // examine fills all of a report but its Keys and its Record. It profiles the
 // columns at the positions in use, or all if that is nil.
 func examine(ctx context.Context, c *collective.Comm, t *encode.Table, use []int, o Options) *Report {
-	r := &Report{Format: ReportFormat, Version: ReportVersion, Subject: Subject{Rows: t.Rows}}
+	r := &Report{Format: ReportFormat, Version: ReportVersion, Subject: Subject{Rows: t.Rows}, Spelling: names.Spell(t.Names)}
 	folded := fold(t, use, o.Threads)
 	r.describeColumns(t, use, folded, o.Threads)
 

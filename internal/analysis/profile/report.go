@@ -1,6 +1,9 @@
 package profile
 
-import "hitucc/internal/analysis/keys"
+import (
+	"hitucc/internal/analysis/keys"
+	"hitucc/internal/base/names"
+)
 
 // What a JSON profile says about its own format.
 const (
@@ -30,6 +33,8 @@ type Report struct {
 	Summaries   *Summaries    `json:"summaries,omitempty"`
 	Search      Search        `json:"search"`
 	Pairs       []Combination `json:"pairs"`
+	// Spelling is that of all the table's columns, profiled or not.
+	Spelling names.Spelling `json:"-"`
 }
 
 // Subject says what was examined, and how.

@@ -29,7 +29,7 @@ func ParseKey(text string) (Rule, error) {
 
 // ParseDependency reads two lists of columns with an arrow between them.
 func ParseDependency(text string) (rule Rule, err error) {
-	const arrow = "->"
+	const arrow = names.Arrow
 	var arrows []int
 	for i, quoted := 0, false; i < len(text); i++ {
 		if quoted = quoted != (text[i] == '"'); !quoted && strings.HasPrefix(text[i:], arrow) {
@@ -37,7 +37,7 @@ func ParseDependency(text string) (rule Rule, err error) {
 		}
 	}
 	if len(arrows) != 1 {
-		return Rule{}, errors.New("want one arrow, as in 'a,b->c', with quotes so that the shell keeps the >")
+		return Rule{}, errors.New("want one arrow, as in 'a,b->c', with quotes so that the shell keeps the >; put a name that holds an arrow in double quotes")
 	}
 	if rule.Columns, err = names.List(strings.TrimSpace(text[:arrows[0]])); err != nil {
 		return Rule{}, err

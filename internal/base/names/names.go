@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/xrash/smetrics"
 
@@ -69,7 +70,8 @@ func Map(all []string, spell func(name string) string) []string {
 
 // List splits one CSV record of names. The empty record has none.
 func List(record string) ([]string, error) {
-	reader := csv.NewReader(strings.NewReader(record))
+	// The reader drops a carriage return before a line feed, even in quotes, so it gets one to spare.
+	reader := csv.NewReader(strings.NewReader(strings.ReplaceAll(strings.Trim(record, "\r\n"), "\r\n", "\r\r\n")))
 	reader.TrimLeadingSpace = true
 	records, err := reader.ReadAll()
 	if err != nil || len(records) > 1 {
@@ -82,13 +84,14 @@ func List(record string) ([]string, error) {
 }
 
 // Resolve returns the positions of the given columns, in the order given and
-// each once. A column is given by its exact name; failing that, by its name as
-// printed, in any letter case and with any spaces around it; failing that, by
-// its 0-based position.
+// each once. A column is given by its exact name; failing that, by its Spelling;
+// failing that, as printed but in any letter case and with any spaces around it;
+// failing that, by its 0-based position.
 func Resolve(all []string, given []string) ([]int, error) {
 	positions := make([]int, 0, len(given))
+	spelt := sync.OnceValue(func() []string { return slices.Concat(Printed(all), Map(all, SpellInert(all).Of)) })
 	for _, name := range given {
-		position, err := find(all, name)
+		position, err := find(all, spelt, name)
 		if err != nil {
 			return nil, err
 		}
@@ -99,14 +102,18 @@ func Resolve(all []string, given []string) ([]int, error) {
 	return positions, nil
 }
 
-func find(all []string, name string) (int, error) {
+// find needs the spellings, which are whole headers end to end, only for a name that is not exact.
+func find(all []string, spelt func() []string, name string) (int, error) {
 	if position := slices.Index(all, name); position >= 0 {
 		return position, nil
+	}
+	if at := slices.Index(spelt(), name); at >= 0 {
+		return at % len(all), nil
 	}
 	loose := loosen(name)
 	var matches []string
 	for _, candidate := range all {
-		if loosen(candidate) == loose {
+		if loosen(candidate) == loose || loosen(Printable(candidate)) == loose {
 			matches = append(matches, candidate)
 		}
 	}

@@ -35,16 +35,33 @@ func steers(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
-// Record returns names as one printable CSV record, without a line end. List
-// and Resolve read it back.
-func Record(names []string) string {
-	return strings.Join(Map(names, func(name string) string {
-		field := Printable(name)
-		if field == "" || strings.ContainsAny(field, `,"`) || strings.TrimSpace(field) != field {
-			return SQL(field) // CSV quotes as SQL does
-		}
-		return field
-	}), ",")
+// Record returns names as one printable CSV record, without a line end. Those of
+// a table's columns should pass through its Spelling.
+func Record(names []string) string { return strings.Join(Map(names, field), ",") }
+
+// Arrow stands between the two records of a dependency.
+const Arrow = "->"
+
+// Dependency returns two records with an Arrow between them, and no other outside quotes.
+func Dependency(left, right []string) string {
+	side := func(names []string) string {
+		return strings.Join(Map(names, func(name string) string {
+			if strings.Contains(name, Arrow) {
+				return SQL(Printable(name))
+			}
+			return field(name)
+		}), ",")
+	}
+	return side(left) + Arrow + side(right)
+}
+
+// field also quotes a name that starts with a byte order mark, which the start of a file would lose.
+func field(name string) string {
+	text := Printable(name)
+	if text == "" || strings.ContainsAny(text, `,"`) || strings.TrimSpace(text) != text || strings.HasPrefix(text, "\uFEFF") {
+		return SQL(text) // CSV quotes as SQL does
+	}
+	return text
 }
 
 // Quote returns printable text in quotes, cut short if long, for a message.
@@ -66,21 +83,14 @@ func Brief(names []string) string {
 	return strings.Join(quoted, ", ")
 }
 
-// Valid keeps texts apart that are not UTF-8, which JSON cannot hold. Resolve
-// accepts this form of a name.
+// Valid keeps texts apart that are not UTF-8, which JSON cannot hold. AllValid
+// does so for the names of a header.
 func Valid(text string) string {
 	if utf8.ValidString(text) {
 		return text
 	}
 	return Printable(text)
 }
-
-// SQL quotes an identifier.
-func SQL(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
-
-// SQLStem returns the start of a table's name, for naming things after it.
-// PostgreSQL cuts names at 63 bytes, which must not cut off what follows.
-func SQLStem(table string) string { return strings.ToValidUTF8(table[:min(len(table), 40)], "") }
 
 // Plural returns a number with its noun, as in "1,200 rows".
 func Plural(n int, noun string) string { return english.Plural(n, noun, "") }

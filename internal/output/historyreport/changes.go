@@ -44,7 +44,7 @@ func Counts(c *history.Changes) string {
 
 // WriteChanges writes the report as text.
 func WriteChanges(w io.Writer, c *history.Changes) error {
-	v, all := c.Version, names.Map(c.Rows.Table.Names, names.Valid)
+	v, all := c.Version, names.Printed(c.Rows.Table.Names)
 	fmt.Fprintf(w, "version %d: %s deleted, %s appended, %s in all\n%s\n", v.Number,
 		names.Plural(v.Deleted, "row"), humanize.Comma(int64(v.Appended)), humanize.Comma(int64(v.Rows)), Counts(c))
 	record := func(key ...int) string { return cmp.Or(names.Record(names.At(all, key)), "(the empty key)") }
@@ -73,7 +73,7 @@ func WriteChanges(w io.Writer, c *history.Changes) error {
 
 // WriteChangesJSON writes the report as JSON. Its names are a promise.
 func WriteChangesJSON(w io.Writer, c *history.Changes) error {
-	t, all := c.Rows.Table, names.Map(c.Rows.Table.Names, names.Valid)
+	t, all := c.Rows.Table, names.AllValid(c.Rows.Table.Names)
 	fmt.Fprintf(w, `{
   "format": "hitucc-update",
   "format_version": 1,

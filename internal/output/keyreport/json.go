@@ -56,8 +56,8 @@ func verdictOf(c *recommend.Candidate) Verdict {
 }
 
 func jsonFormat(s Options) (format, error) {
-	quoted := names.Map(s.Table.Names, jsonName)
-	head := Head{DocumentFormat, DocumentVersion, s.Record(s.Version), names.Map(s.Table.Names, names.Valid), s.Table.Rows}
+	quoted := s.jsonNames()
+	head := Head{DocumentFormat, DocumentVersion, s.Record(s.Version), names.AllValid(s.Table.Names), s.Table.Rows}
 	var tail Tail
 	return format{
 		head: "{" + members(head, true) + ",\n  \"keys\": [",
@@ -92,5 +92,7 @@ func members[Object Head | Tail | Verdict](object Object, indent bool) string {
 	text := output.JSON{Indent: indent}.Text(object)
 	return strings.TrimSuffix(text[1:len(text)-1], "\n")
 }
+
+func (s Options) jsonNames() []string { return names.Map(names.AllValid(s.Table.Names), jsonName) }
 
 func jsonName(name string) string { return output.JSON{}.Text(names.Valid(name)) }

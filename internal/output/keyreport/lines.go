@@ -13,11 +13,15 @@ import (
 // textFormat puts a tab before what it says about a key. No name can be
 // mistaken for that, as the tabs in names are escaped.
 func textFormat(s Options) (format, error) {
-	fields := names.Map(s.Table.Names, func(name string) string { return names.Record([]string{name}) })
+	spelling, reasons := names.Spell(s.Table.Names), reasonsOf
+	if s.ToSpreadsheet {
+		spelling, reasons = names.SpellInert(s.Table.Names), func(e entry) string { return names.Inert(reasonsOf(e)) }
+	}
+	fields := names.Map(s.Table.Names, func(name string) string { return spelling.Record([]string{name}) })
 	return format{key: func(dst []byte, e entry) []byte {
 		dst = appendJoined(dst, fields, e.key, ",")
 		if e.candidate != nil {
-			dst = append(append(dst, '\t'), reasonsOf(e)...)
+			dst = append(append(dst, '\t'), reasons(e)...)
 		} else if e.excess != exact {
 			dst = strconv.AppendInt(append(dst, '\t'), int64(e.excess), 10)
 		}
@@ -40,7 +44,7 @@ func indexesFormat(Options) (format, error) {
 }
 
 func jsonlFormat(s Options) (format, error) {
-	quoted := names.Map(s.Table.Names, jsonName)
+	quoted := s.jsonNames()
 	return format{
 		key: func(dst []byte, e entry) []byte {
 			dst = append(appendJoined(append(dst, `{"key":[`...), quoted, e.key, ","), ']')
@@ -58,8 +62,8 @@ func jsonlFormat(s Options) (format, error) {
 
 func metanomeFormat(s Options) (format, error) {
 	table := jsonName(cmp.Or(s.TableName, s.fileName()))
-	identifiers := names.Map(s.Table.Names, func(name string) string {
-		return `{"tableIdentifier":` + table + `,"columnIdentifier":` + jsonName(name) + `}`
+	identifiers := names.Map(s.jsonNames(), func(quoted string) string {
+		return `{"tableIdentifier":` + table + `,"columnIdentifier":` + quoted + `}`
 	})
 	return format{key: func(dst []byte, e entry) []byte {
 		dst = append(dst, `{"type":"UniqueColumnCombination","columnCombination":{"columnIdentifiers":[`...)

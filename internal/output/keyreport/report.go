@@ -35,8 +35,10 @@ type Options struct {
 	Version string // the program's
 	// TableName is for the formats that name the table. Empty means the first file's name.
 	TableName string
-	// ToTerminal says that the output may be shown as it is.
+	// ToTerminal says that the output may be shown as it is: it goes to no named file.
 	ToTerminal bool
+	// ToSpreadsheet says that it goes to a file that a spreadsheet opens.
+	ToSpreadsheet bool
 }
 
 // entry is one key with what is known about it.

@@ -20,7 +20,7 @@ const (
 // WriteText writes the report for a terminal. All of the user's text is made printable.
 func WriteText(w io.Writer, r *profile.Report) error {
 	var text strings.Builder
-	t := textWriter{tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)}
+	t := textWriter{tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0), r.Spelling}
 	if !r.Complete {
 		t.heading("INCOMPLETE: the run was stopped early. What follows is true, but not all.")
 	}
@@ -40,7 +40,10 @@ func WriteText(w io.Writer, r *profile.Report) error {
 	return err
 }
 
-type textWriter struct{ table *tabwriter.Writer }
+type textWriter struct {
+	table    *tabwriter.Writer
+	spelling names.Spelling
+}
 
 func (t textWriter) heading(text string) { fmt.Fprintf(t.table, "\n%s\n", names.Printable(text)) }
 
@@ -86,7 +89,7 @@ func (t textWriter) columns(r *profile.Report) {
 		if notes := Notes(c); notes != nil {
 			last = strings.TrimSpace(last + " (" + strings.Join(notes, ", ") + ")")
 		}
-		t.row(c.Name, Kind(c), Number(c.Distinct), Number(c.Nulls), last)
+		t.row(t.spelling.Of(c.Name), Kind(c), Number(c.Distinct), Number(c.Nulls), last)
 	}
 }
 
@@ -105,7 +108,7 @@ func (t textWriter) keys(r *profile.Report) {
 	t.row("By size: " + strings.Join(sizes, ", ") + ".")
 	t.rows("Recommended keys", nil, len(r.Keys.Recommended), func(i int) []string {
 		key := r.Keys.Recommended[i]
-		return []string{names.Record(key.Columns), strings.Join(key.Reasons, "; ")}
+		return []string{t.spelling.Record(key.Columns), strings.Join(key.Reasons, "; ")}
 	})
 }
 
@@ -115,7 +118,7 @@ func (t textWriter) surprises(r *profile.Report) {
 	}
 	t.rows("Surprising combinations", []string{"surprise", "distinct", "expected", "columns"}, len(r.Surprises), func(i int) []string {
 		c := r.Surprises[i]
-		return []string{fmt.Sprintf("%.3f", c.Surprise), Number(c.Distinct), Number(c.Expected), names.Record(c.Columns)}
+		return []string{fmt.Sprintf("%.3f", c.Surprise), Number(c.Distinct), Number(c.Expected), t.spelling.Record(c.Columns)}
 	})
 }
 
@@ -125,15 +128,15 @@ func (t textWriter) dependencies(r *profile.Report) {
 	}
 	rules, near := r.Rules(), r.NearDependencies()
 	t.rows("Dependencies", nil, len(rules), func(i int) []string {
-		return []string{names.Record(rules[i].From) + " → " + names.Record(rules[i].To)}
+		return []string{t.spelling.Record(rules[i].From) + " → " + t.spelling.Record(rules[i].To)}
 	})
 	t.rows("Near dependencies", nil, len(near), func(i int) []string {
 		d := near[i]
-		return []string{names.Record(d.From) + " → " + names.Record([]string{d.To}),
+		return []string{t.spelling.Record(d.From) + " → " + t.spelling.Record([]string{d.To}),
 			fmt.Sprintf("broken by %s (%s)", names.Plural(d.BrokenBy, "row"), Percent(d.BrokenBy, r.Rows))}
 	})
 	t.rows("Hierarchies", nil, len(r.Hierarchies), func(i int) []string {
-		return []string{strings.Join(r.Hierarchies[i], " → ")}
+		return []string{strings.Join(names.Map(r.Hierarchies[i], t.spelling.Of), " → ")}
 	})
 }
 
@@ -148,7 +151,7 @@ func (t textWriter) summaries(s *profile.Summaries) {
 	}
 	t.row("cost (rows)", "benefit", "queries", "columns")
 	for _, table := range s.Tables {
-		columns := names.Record(table.Columns)
+		columns := t.spelling.Record(table.Columns)
 		if columns == "" {
 			columns = "(none: the grand total)"
 		}

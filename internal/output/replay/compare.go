@@ -51,16 +51,16 @@ func keyDifferences(then, now *result, v *vocabulary) []string {
 		return figureDifferences(then, now, maps.Equal(then.excess(), now.excess()))
 	}
 	lines := []string{fmt.Sprintf("keys differ: %d only in the recorded result, %d only in the new one", len(gone), len(added))}
-	list := func(label string, keys []key) {
+	list := func(label string, keys []key, spelling names.Spelling) {
 		for _, k := range keys[:min(len(keys), shownKeys)] {
-			lines = append(lines, label+"\t"+cmp.Or(names.Record(v.unpack(k)), "(the empty key)"))
+			lines = append(lines, label+"\t"+cmp.Or(spelling.Record(v.unpack(k)), "(the empty key)"))
 		}
 		if len(keys) > shownKeys {
 			lines = append(lines, fmt.Sprintf("and %d more", len(keys)-shownKeys))
 		}
 	}
-	list("recorded", gone)
-	list("new", added)
+	list("recorded", gone, names.Spell(then.Columns))
+	list("new", added, names.Spell(now.Columns))
 	return lines
 }
 

@@ -57,15 +57,18 @@ type sample struct {
 }
 
 // describer looks up the rows that a report lists.
-type describer struct{ table *encode.Table }
+type describer struct {
+	table *encode.Table
+	names []string // of its columns, as the output spells them
+}
 
 // WriteJSON writes a report for programs.
 func WriteJSON(w io.Writer, r *verify.Report) error {
-	return output.JSON{Indent: true}.Write(w, describe(r))
+	return output.JSON{Indent: true}.Write(w, describe(r, names.AllValid(r.Table.Names)))
 }
 
-func describe(r *verify.Report) document {
-	d := describer{r.Table}
+func describe(r *verify.Report, spelt []string) document {
+	d := describer{r.Table, spelt}
 	doc := document{Version: documentVersion, Rows: r.Rows, Holds: r.Verdict() == nil}
 	for i := range r.Summaries {
 		doc.Checks = append(doc.Checks, d.check(&r.Summaries[i]))
@@ -75,17 +78,17 @@ func describe(r *verify.Report) document {
 
 func (d describer) check(s *verify.Summary) check {
 	c := check{
-		Kind: "key", Columns: namesOf(d.table, s.Columns), Dependents: namesOf(d.table, s.Dependents), Holds: s.Holds(), Minimal: s.Minimal(),
+		Kind: "key", Columns: names.At(d.names, s.Columns), Dependents: names.At(d.names, s.Dependents), Holds: s.Holds(), Minimal: s.Minimal(),
 		Remove: s.Remove, Offending: s.Offending, GroupCount: s.GroupCount, Groups: []group{},
 	}
 	if len(s.Dependents) > 0 {
 		c.Kind = "fd"
 	}
 	if s.Holds() {
-		c.Enough = namesOf(d.table, s.Enough)
+		c.Enough = names.At(d.names, s.Enough)
 	}
 	if s.Nulls.Rows > 0 {
-		c.Nulls = &nulls{namesOf(d.table, s.NullColumns), d.sample(s.Nulls)}
+		c.Nulls = &nulls{names.At(d.names, s.NullColumns), d.sample(s.Nulls)}
 	}
 	for _, shown := range s.Groups {
 		g := d.group(shown.Sample, s.Columns)
@@ -114,8 +117,4 @@ func (d describer) sample(rows verify.Sample) sample {
 		s.Places = append(s.Places, output.PlaceOf(d.table, uint32(row)))
 	}
 	return s
-}
-
-func namesOf(t *encode.Table, positions []int) []string {
-	return names.Map(names.At(t.Names, positions), names.Valid)
 }

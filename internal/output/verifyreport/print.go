@@ -17,7 +17,7 @@ import (
 // WriteText prints a report for people.
 func WriteText(w io.Writer, r *verify.Report) error {
 	p := printer{manyFiles: len(r.Table.Origins.Files) > 1}
-	for _, c := range describe(r).Checks {
+	for _, c := range describe(r, names.Printed(r.Table.Names)).Checks {
 		p.check(c, r.Rows)
 	}
 	_, err := p.WriteTo(w)
@@ -34,7 +34,7 @@ func title(columns, dependents []string) string {
 	if len(dependents) == 0 {
 		return "key " + names.Record(columns)
 	}
-	return "fd " + names.Record(columns) + "->" + names.Record(dependents)
+	return "fd " + names.Dependency(columns, dependents)
 }
 
 func (p *printer) check(c check, rows int) {
@@ -52,7 +52,7 @@ func (p *printer) check(c check, rows int) {
 		fmt.Fprintf(p, "does not hold; %d of %s must be removed\n", c.Remove, count(rows, "row"))
 	}
 	if c.Nulls != nil {
-		fmt.Fprintf(p, "  null in %s: %s\n", names.Printable(strings.Join(c.Nulls.Columns, " or ")), p.rows(c.Nulls.sample))
+		fmt.Fprintf(p, "  null in %s: %s\n", strings.Join(c.Nulls.Columns, " or "), p.rows(c.Nulls.sample))
 	}
 	for _, g := range c.Groups {
 		if len(g.Variants) == 0 {
@@ -82,7 +82,7 @@ func assignments(columns []string, values []*string) string {
 		if values[i] != nil {
 			value = names.Quote(*values[i])
 		}
-		parts[i] = names.Printable(name) + "=" + value
+		parts[i] = name + "=" + value
 	}
 	return strings.Join(parts, ", ")
 }

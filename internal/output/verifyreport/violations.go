@@ -27,8 +27,9 @@ func WriteViolations(w io.Writer, o *verify.Offenders) error {
 			out.Row(int(row), rule, group, at.File, strconv.Itoa(at.Line))
 		}
 	}
+	printed := names.Printed(t.Names)
 	for _, f := range o.Findings {
-		rule := title(namesOf(t, f.Columns), namesOf(t, f.Dependents))
+		rule := title(names.At(printed, f.Columns), names.At(printed, f.Dependents))
 		writeRows(rule, "null", f.NullRows)
 		for i, rows := range f.Largest(f.Groups.Len()) {
 			writeRows(rule, strconv.Itoa(i+1), rows)
