@@ -79,6 +79,7 @@ func (p *profiler) flags() []cli.Flag {
 			numberFlag("max-rows", "pick only tables of at most `M` rows", 1, &o.MaxRows),
 			pathFlag("load", "pick them for the queries in `FILE`, one list of columns a line (default: an even load)", &p.loadPath),
 			textFlag("table-name", "the table's `NAME` in their SQL (default: from the file name)", &o.TableName),
+			textFlag("table-schema", "the `NAME` of the schema that holds the table, and is to hold them", &o.TableSchema),
 		),
 		p.output.Flags(keyreport.Text, keyreport.JSON, page.Format),
 		[]cli.Flag{nullsFlag(&r.Nulls)},
@@ -92,7 +93,7 @@ func (p *profiler) run(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, flag := range []string{"max-rows", "load", "table-name"} {
+	for _, flag := range []string{"max-rows", "load", "table-name", "table-schema"} {
 		if c.IsSet(flag) && p.options.Summaries == 0 {
 			return fault.Inputf("--%s is about summary tables; ask for some with --summaries N", flag)
 		}

@@ -32,6 +32,7 @@ type search struct {
 	output    Output
 	count     bool
 	tableName string
+	schema    string
 	statsPath string
 	timeLimit time.Duration
 
@@ -89,7 +90,7 @@ func (s *search) job() keys.Job {
 		// A table that the format cannot express is refused before the search.
 		j.Hooks.Loaded = func(subject *keys.Subject) (err error) {
 			s.writer, err = keyreport.NewWriter(format, keyreport.Options{
-				Subject: subject, Version: Version, TableName: s.tableName,
+				Subject: subject, Version: Version, TableName: s.tableName, TableSchema: s.schema,
 				ToTerminal: isStdout(s.output.Path), ToSpreadsheet: s.output.forSpreadsheet(),
 			})
 			return err

@@ -35,6 +35,7 @@ func (s *search) flags() []cli.Flag {
 			switchFlag("count", "print only the number of keys", &s.count),
 			switchFlag("unsorted", "write keys as they are found, in no order", &r.Unsorted),
 			textFlag("table-name", "the table's `NAME` in sql, dbt and metanome (default: from the file name)", &s.tableName),
+			textFlag("table-schema", "the `NAME` of the schema that holds the table, in sql and dbt", &s.schema),
 			pathFlag("stats", "write times and counters of all ranks to `FILE`, as JSON", &s.statsPath),
 		),
 		[]cli.Flag{nullsFlag(&r.Nulls)},
@@ -77,6 +78,8 @@ func (s *search) check() error {
 		return fault.Inputf("--count prints a number, which the format %s cannot hold; drop it, or use --format text", format)
 	case s.tableName != "" && !declares:
 		return fault.Inputf("--table-name is for the formats sql, dbt and metanome; choose one with --format")
+	case s.schema != "" && format != keyreport.SQL && format != keyreport.DBT:
+		return fault.Inputf("--table-schema is for the formats sql and dbt; choose one with --format")
 	case s.statsPath == "-" && isStdout(s.output.Path):
 		return fault.Inputf("--stats - would mix the statistics with the result; name a file for one of the two")
 	case s.tuning.CheckpointInterval > 0 && s.tuning.CheckpointDir == "":

@@ -14,6 +14,7 @@ import (
 
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/names"
+	"hitucc/internal/output/keyreport"
 	"hitucc/internal/source"
 )
 
@@ -34,6 +35,9 @@ func (s *search) summarise(ctx context.Context) {
 	s.env.Sayf("strategy %s, %s of %s, %.2f s", o.Stats.Strategy, names.Plural(s.env.Comm.Size(), "rank"),
 		names.Plural(s.env.Threads, "thread"), time.Since(s.started).Seconds())
 
+	if s.output.Format() == keyreport.DBT {
+		s.env.Notice("these tests need " + keyreport.DBTNeeds)
+	}
 	if s.env.Launched && isStdout(s.output.Path) && !s.count && s.request.Top == 0 && o.Count().Cmp(big.NewInt(largeResult)) >= 0 {
 		s.env.Notice("mpirun loses write errors on standard output, so a full disk would cut this result short unnoticed; use -o FILE")
 	}

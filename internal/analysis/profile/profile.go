@@ -32,8 +32,8 @@ type Options struct {
 	MaxRows   int // in one summary table; 0 means any
 	// Load lists the positions that each query groups by, all of them in use. Nil means an even load.
 	Load [][]int
-	// TableName is the table's name in SQL.
-	TableName string
+	// TableName is the table's name in SQL, and TableSchema, unless empty, that of its schema.
+	TableName, TableSchema string
 
 	Threads  int
 	Memory   memory.Bound          // lowers Threads to those that fit it
@@ -166,14 +166,14 @@ func (r *Report) pickSummaries(ctx context.Context, t *encode.Table, d *dependen
 			Rows:    table.rows,
 			Benefit: float64(table.benefit) / float64(s.Queries),
 			Queries: table.queries,
-			SQL:     summarySQL(o.TableName, i+1, columns),
+			SQL:     summarySQL(o.TableSchema, o.TableName, i+1, columns),
 		})
 	}
 	r.Summaries = s
 }
 
 // summarySQL returns the statement that makes the summary table with the given number.
-func summarySQL(table string, number int, columns []string) string {
+func summarySQL(schema, table string, number int, columns []string) string {
 	counter := "row_count"
 	for slices.ContainsFunc(columns, func(name string) bool { return strings.EqualFold(name, counter) }) {
 		counter += "_"
@@ -186,5 +186,5 @@ func summarySQL(table string, number int, columns []string) string {
 		groupBy = " GROUP BY " + strings.TrimSuffix(list, ", ")
 	}
 	return fmt.Sprintf("CREATE TABLE %s AS SELECT %sCOUNT(*) AS %s FROM %s%s;",
-		names.SQL(fmt.Sprintf("%s_summary_%d", names.SQLStem(table), number)), list, names.SQL(counter), names.SQL(table), groupBy)
+		names.SQLIn(schema, fmt.Sprintf("%s_summary_%d", names.SQLStem(table), number)), list, names.SQL(counter), names.SQLIn(schema, table), groupBy)
 }

@@ -114,7 +114,7 @@ func TestSummarySQL(t *testing.T) {
 		`CREATE TABLE "a""b_summary_2" AS SELECT COUNT(*) AS "row_count" FROM "a""b";`:                                                          nil,
 		`CREATE TABLE "a""b_summary_2" AS SELECT "x""; --", "Row_Count", COUNT(*) AS "row_count_" FROM "a""b" GROUP BY "x""; --", "Row_Count";`: {`x"; --`, "Row_Count"},
 	} {
-		if got := summarySQL(`a"b`, 2, columns); got != want {
+		if got := summarySQL("", `a"b`, 2, columns); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}

@@ -42,6 +42,7 @@ const (
 	Require      Name = "Require"
 	Strategy     Name = "Strategy"
 	TableName    Name = "TableName"
+	TableSchema  Name = "TableSchema"
 	Tolerance    Name = "Tolerance"
 	Top          Name = "Top"
 	Unsorted     Name = "Unsorted"

@@ -1,110 +1,54 @@
 package keyreport
 
+// What the formats that declare keys to a database have in common.
+
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"hitucc/encode"
-	"hitucc/internal/base/fault"
+	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/names"
-	"hitucc/internal/base/option"
 )
 
-const incompleteMark = "INCOMPLETE: the run was stopped early. These keys hold, but there may be more.\n"
+const (
+	incompleteMark = "INCOMPLETE: the run was stopped early. These keys hold, but there may be more.\n"
+	emptyKeyMark   = "With at most one row left, no key is needed.\n"
+)
 
-// sqlFormat declares keys as unique indexes, since SQLite cannot add a
-// constraint to a table and PostgreSQL enforces both alike.
-func sqlFormat(s Options) (format, error) {
-	table := s.NameOfTable()
-	for _, name := range append(s.namesInUse(), table) {
-		// SQL has no portable escape for a control character.
-		if strings.Contains(name, "\x00") {
-			return format{}, fault.Inputf("the name %s holds a NUL, which SQL cannot; rename it or use %s", names.Quote(name), option.Exclude)
-		}
-		if s.ToTerminal && names.Printable(name) != name {
-			return format{}, fault.Inputf("the name %s holds a control character, which SQL cannot escape; write to a file with %s, or use %s", names.Quote(name), option.Output, option.Exclude)
-		}
-	}
-	identifiers := names.Map(s.Table.Names, names.SQL)
-	start, on := "CREATE UNIQUE INDEX "+strings.TrimSuffix(names.SQL(names.SQLStem(table)+"_key_"), `"`), `" ON `+names.SQL(table)+" ("
-	statement := func(dst []byte, e entry) []byte {
-		dst = append(strconv.AppendInt(append(dst, start...), int64(e.number), 10), on...)
-		return append(appendJoined(dst, identifiers, e.key, ", "), ");"...)
-	}
-	return format{
-		head:     s.caveat("-- ", false),
-		numbered: true,
-		key: func(dst []byte, e entry) []byte {
-			if e.candidate != nil {
-				dst = fmt.Appendf(dst, "-- %s\n", reasonsOf(e))
-			}
-			switch {
-			case len(e.key) == 0:
-				return append(dst, "-- With at most one row left, no key is needed.\n"...)
-			case e.excess > 0:
-				return fmt.Appendf(dst, "-- After removing %s: %s\n", names.Plural(e.excess, "row"), names.Printable(string(statement(nil, e))))
-			}
-			return append(statement(dst, e), '\n')
-		},
-		tail: ifIncomplete("-- " + incompleteMark),
-	}, nil
-}
-
-func dbtFormat(s Options) (format, error) {
-	// dbt renders its YAML as Jinja, runs arguments that look like calls, and
-	// quotes identifiers without escaping them.
-	code := regexp.MustCompile("[\"`\\\\]|\\{[{%#]|^\\s*(env_var|ref|var|source|doc)\\s*\\(")
-	table := s.NameOfTable()
-	if code.MatchString(table) {
-		return format{}, fault.Inputf("dbt would read the table name %s as code; give another with %s", names.Quote(table), option.TableName)
-	}
-	for _, name := range s.namesInUse() {
-		if code.MatchString(names.Valid(name)) {
-			return format{}, fault.Inputf("dbt would read the column name %s as code; rename it or use %s", names.Quote(name), option.Exclude)
-		}
-	}
-	quoted := names.Map(s.Table.Names, jsonName) // a JSON string is a YAML string
-	return format{
-		head:     s.caveat("# ", true) + "version: 2\nmodels:\n  - name: " + jsonName(table) + "\n",
-		numbered: true,
-		key: func(dst []byte, e entry) []byte {
-			if len(e.key) == 0 {
-				return append(dst, "    # With at most one row left, no key is needed.\n"...)
-			}
-			if e.number == 1 {
-				dst = append(dst, "    data_tests:\n"...)
-			}
-			if e.candidate != nil {
-				dst = fmt.Appendf(dst, "      # %s\n", reasonsOf(e))
-			}
-			dst = append(dst, "      - dbt_utils.unique_combination_of_columns:\n          arguments:\n            combination_of_columns: ["...)
-			dst = append(appendJoined(dst, quoted, e.key, ", "), "]\n            quote_columns: true\n"...)
-			if e.excess > 0 {
-				// The test counts colliding groups, which are at most the rows to remove.
-				dst = fmt.Appendf(dst, "          config:\n            error_if: \">%d\"\n", e.excess)
-			}
-			return dst
-		},
-		tail: ifIncomplete("# " + incompleteMark),
-	}, nil
-}
-
-// caveat returns comments on the options under which the keys may not hold for
-// whoever checks them.
-func (s Options) caveat(comment string, nullsAgree bool) string {
-	var text string
+// caveat returns a comment if the keys may not hold for whoever checks them.
+func (s Options) caveat(comment string) string {
 	if s.Request.DistinctRows {
-		text += comment + "These keys hold once repeated rows are removed.\n"
+		return comment + "These keys hold once repeated rows are removed.\n"
 	}
-	if s.Request.Nulls == encode.NullsDistinct && nullsAgree {
-		text += comment + "These keys hold with nulls distinct, but the tests take nulls as equal.\n"
+	return ""
+}
+
+// lastComment says that a result is incomplete, or why a file declares nothing.
+// Standard output stays bare then: a script may take empty output for no key.
+func (s Options) lastComment(comment string) func(*keys.Outcome) string {
+	return func(o *keys.Outcome) string {
+		switch {
+		case !o.Complete:
+			return comment + incompleteMark
+		case s.ToTerminal || o.Count().Sign() > 0:
+			return ""
+		}
+		return comment + "No key was found" + whyNone(o) + ".\n"
 	}
-	return text
+}
+
+func whyNone(o *keys.Outcome) string {
+	switch {
+	case len(o.Folded.Forbidden) == o.Width():
+		return ": every column in use holds a null"
+	case o.Duplicates != nil:
+		return ": the columns in use have " + names.Plural(o.Duplicates.Rows, "duplicate row")
+	case o.Request.MaxSize > 0:
+		return " of at most " + names.Plural(o.Request.MaxSize, "column")
+	}
+	return ""
 }
 
 // NameOfTable returns the name given, or that of the first file without its extensions.

@@ -35,6 +35,8 @@ type Options struct {
 	Version string // the program's
 	// TableName is for the formats that name the table. Empty means the first file's name.
 	TableName string
+	// TableSchema, unless empty, is the schema that holds the table, for SQL and DBT.
+	TableSchema string
 	// ToTerminal says that the output may be shown as it is: it goes to no named file.
 	ToTerminal bool
 	// ToSpreadsheet says that it goes to a file that a spreadsheet opens.

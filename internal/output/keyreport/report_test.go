@@ -33,8 +33,9 @@ func write(t *testing.T, format string, r keys.Request, header []string, rows []
 	t.Helper()
 	var out bytes.Buffer
 	var w *Writer
+	table := encode.FromRecords(header, rows).Apply(encode.Rules{Nulls: []string{""}}, 1)
 	j := keys.Job{Request: r, Tuning: engine.Tuning{Threads: threads},
-		Source: &source.Loaded{Table: encode.FromRecords(header, rows), Files: []source.File{{Path: "dir/t.csv.gz"}}}}
+		Source: &source.Loaded{Table: table, Files: []source.File{{Path: "dir/t.csv.gz"}}}}
 	j.Hooks.Loaded = func(s *keys.Subject) (err error) {
 		w, err = NewWriter(format, Options{Subject: s})
 		return err
@@ -78,18 +79,8 @@ func read(t *testing.T, format, text string) (keys [][]int, excess []int) {
 		}
 		return keys, d.RowsToRemove
 	case DBT:
-		var d struct {
-			Models []struct {
-				Tests []map[string]struct {
-					Arguments struct {
-						Columns []string `yaml:"combination_of_columns"`
-					}
-				} `yaml:"data_tests"`
-			}
-		}
-		check(yaml.Unmarshal([]byte(text), &d))
-		for _, test := range d.Models[0].Tests {
-			add(test["dbt_utils.unique_combination_of_columns"].Arguments.Columns)
+		for _, test := range dbtTests(t, text) {
+			add(test.Arguments.Columns)
 		}
 		return keys, nil
 	}
@@ -166,10 +157,70 @@ func TestEveryFormatReadsBackAsTheKeys(t *testing.T) {
 	}
 }
 
-func TestSQLiteAcceptsAndEnforcesTheKeys(t *testing.T) {
+// sqlite runs statements on a table t of the rows, in which the empty text is null.
+func sqlite(t *testing.T, header []string, rows [][]string, statements string) ([]byte, error) {
 	if _, err := exec.LookPath("sqlite3"); err != nil {
 		t.Skip("needs sqlite3")
 	}
+	script := "CREATE TABLE t (" + strings.Join(names.Map(header, names.SQL), ", ") + ");\n"
+	literal := func(value string) string { return "nullif('" + strings.ReplaceAll(value, "'", "''") + "', '')" }
+	for _, row := range rows {
+		script += "INSERT INTO t VALUES (" + strings.Join(names.Map(row, literal), ", ") + ");\n"
+	}
+	command := exec.Command("sqlite3", "-bail", ":memory:")
+	command.Stdin = strings.NewReader(script + statements)
+	return command.CombinedOutput()
+}
+
+// The query is that of the test in dbt_utils, which passes if it finds no group.
+func TestDBTTestsPassOnTheirOwnRowsWithNullsDistinct(t *testing.T) {
+	var queries, needWhere int
+	for seed := range uint64(8) {
+		random := rand.New(rand.NewPCG(seed, 6))
+		rows := brute.Table(random, 12, len(awkward))
+		for range 30 {
+			rows[random.IntN(len(rows))][random.IntN(len(awkward))] = ""
+		}
+		var script string
+		for _, test := range dbtTests(t, write(t, DBT, keys.Request{Nulls: encode.NullsDistinct}, awkward, rows, 1)) {
+			script += fmt.Sprintf("SELECT 'collision' FROM t WHERE %s GROUP BY %s HAVING count(*) > 1;\n",
+				test.Config.Where, strings.Join(names.Map(test.Arguments.Columns, names.SQL), ", "))
+			if queries++; brute.Excess(rows, fault.Must(names.Resolve(awkward, test.Arguments.Columns)), false) > 0 {
+				needWhere++
+			}
+		}
+		if got, err := sqlite(t, awkward, rows, script); err != nil || len(got) > 0 {
+			t.Errorf("seed %d: %v, %s from\n%s", seed, err, got, script)
+		}
+	}
+	if needWhere == 0 {
+		t.Errorf("none of %d keys depends on its nulls", queries)
+	}
+}
+
+type dbtTest struct {
+	Arguments struct {
+		Columns []string `yaml:"combination_of_columns"`
+	}
+	Config struct{ Where string }
+}
+
+func dbtTests(t *testing.T, text string) (tests []dbtTest) {
+	var d struct {
+		Models []struct {
+			Tests []map[string]dbtTest `yaml:"data_tests"`
+		}
+	}
+	if err := yaml.Unmarshal([]byte(text), &d); err != nil {
+		t.Fatalf("%v in\n%s", err, text)
+	}
+	for _, test := range d.Models[0].Tests {
+		tests = append(tests, test["dbt_utils.unique_combination_of_columns"])
+	}
+	return tests
+}
+
+func TestSQLiteAcceptsAndEnforcesTheKeys(t *testing.T) {
 	header := append(slices.Clone(awkward), `say "when"`)
 	for seed := range uint64(8) {
 		rows := brute.Table(rand.New(rand.NewPCG(seed, 5)), 12, len(header))
@@ -177,16 +228,9 @@ func TestSQLiteAcceptsAndEnforcesTheKeys(t *testing.T) {
 		if seed%2 == 1 {
 			r.Tolerance, options.Tolerance = "1", 1
 		}
-		script := "CREATE TABLE t (" + strings.Join(names.Map(header, names.SQL), ", ") + ");\n"
-		for _, row := range rows {
-			script += "INSERT INTO t VALUES ('" + strings.Join(names.Map(row, strings.NewReplacer("'", "''").Replace), "', '") + "');\n"
-		}
-		script += write(t, SQL, r, header, rows, 2) + `
+		got, err := sqlite(t, header, rows, write(t, SQL, r, header, rows, 2)+`
 			SELECT (SELECT group_concat(cid, ' ') FROM pragma_index_info(m.name))
-			FROM sqlite_master m JOIN pragma_index_list('t') l USING (name) WHERE l."unique" ORDER BY m.rowid;`
-		sqlite := exec.Command("sqlite3", "-bail", ":memory:")
-		sqlite.Stdin = strings.NewReader(script)
-		got, err := sqlite.CombinedOutput()
+			FROM sqlite_master m JOIN pragma_index_list('t') l USING (name) WHERE l."unique" ORDER BY m.rowid;`)
 		var want string
 		for _, key := range brute.Keys(rows, len(header), options) {
 			if brute.Excess(rows, key, false) == 0 {
