@@ -29,6 +29,7 @@ func (s *normaliser) normalise(text []byte) []byte {
 	if !lowerASCII(s.folded) && !isFolded(s.folded) {
 		s.decomposed = norm.NFD.Append(s.decomposed[:0], text...)
 		s.folded = norm.NFC.Append(s.folded[:0], caseFolder.Bytes(s.decomposed)...)
+		lowerCherokee(s.folded)
 	}
 	return s.folded
 }

@@ -6,8 +6,11 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"unicode"
 
 	"golang.org/x/text/cases"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
 	"hitucc/encode"
@@ -67,9 +70,26 @@ func TestIgnoreCaseIsTheCanonicalCaselessMatch(t *testing.T) {
 		rows = append(rows, []string{string(r)}, []string{"J" + string(r) + "@AZ[`az{"}, []string{"12345678" + string(r) + "\u0301"})
 	}
 	got := encode.FromRecords([]string{"a"}, rows).Apply(encode.Rules{IgnoreCase: true}, 1).Columns[0]
+	smallCherokee := runes.If(runes.In(unicode.Cherokee), runes.Map(unicode.ToLower), nil)
 	for row, record := range rows {
-		if want := norm.NFC.String(cases.Fold().String(norm.NFD.String(record[0]))); string(got.Value(row)) != want {
+		folded, _, _ := transform.String(smallCherokee, cases.Fold().String(norm.NFD.String(record[0])))
+		if want := norm.NFC.String(folded); string(got.Value(row)) != want {
 			t.Errorf("%+q became %+q, want %+q", record[0], got.Value(row), want)
+		}
+	}
+}
+
+func TestIgnoreCaseMergesTheCasesOfEveryLetter(t *testing.T) {
+	var rows [][]string
+	for r := range unicode.MaxRune {
+		if other := unicode.SimpleFold(r); other != r {
+			rows = append(rows, []string{string(r)}, []string{string(other)})
+		}
+	}
+	got := encode.FromRecords([]string{"a"}, rows).Apply(encode.Rules{IgnoreCase: true}, 1).Columns[0]
+	for row := 0; row < len(rows); row += 2 {
+		if got.Codes.At(row) != got.Codes.At(row+1) {
+			t.Errorf("%+q and %+q stay apart", rows[row], rows[row+1])
 		}
 	}
 }

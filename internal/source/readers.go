@@ -120,7 +120,7 @@ func (l *loader) readPrepared(_ context.Context, c *content, about *File) error 
 	}
 	l.Exact, l.Table = tables.Exact, tables.Ruled
 	if text.Equal(f.Rules.Text) {
-		if l.Stored.Sets, err = f.Sets(version); l.Stored.Sets != nil {
+		if l.Stored.Sets, err = f.SetsFor(version, l.Exact.Columns); l.Stored.Sets != nil {
 			l.Stored.Rows = l.Table.Rows
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/bits-and-blooms/bitset"
 
 	"hitucc/encode"
-	"hitucc/internal/core/diffset"
 )
 
 // Tables is a version's table before and after the text rules.
@@ -161,35 +160,4 @@ func (f *File) liveRows(versions []Version) ([]uint32, error) {
 		}
 	}
 	return live, nil
-}
-
-// Sets returns all minimal difference sets of a version under SetsRule,
-// over all columns and with rows of its table, or nil if it has none stored.
-func (f *File) Sets(v *Version) (*diffset.List, error) {
-	if !v.HasSets {
-		return nil, nil
-	}
-	content, err := new(scratch).read(f.source, &v.sets)
-	if err != nil {
-		return nil, f.explain(err)
-	}
-	sets := new(diffset.List)
-	valid := sets.UnmarshalBinary(content) == nil && sets.Columns == len(f.Names) && (sets.Len() > 0) == (v.Rows > 1)
-	for _, pair := range sets.Pairs {
-		valid = valid && pair[0] < pair[1] && int(pair[1]) < v.Rows
-	}
-	if !valid {
-		return nil, f.explain(damage("the difference sets do not fit the table"))
-	}
-	return sets, nil
-}
-
-// SetsRule returns the null rule of the difference sets that are stored for
-// the keys under a rule. For NullsForbid it is NullsEqual, as the columns that
-// it leaves out change from version to version.
-func SetsRule(rule encode.NullRule) encode.NullRule {
-	if rule == encode.NullsDistinct {
-		return encode.NullsDistinct
-	}
-	return encode.NullsEqual
 }
