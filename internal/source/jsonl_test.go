@@ -19,6 +19,8 @@ func TestJSONLines(t *testing.T) {
 	for i := range encode.MaxColumns + 1 {
 		wide = append(wide, fmt.Sprintf(`"%d":1`, i))
 	}
+	nested := func(depth int) string { return strings.Repeat(`{"a":[`, depth/2) + strings.Repeat("]}", depth/2) }
+	brackets := `\"` + strings.Repeat("[", 300)
 	try(t, []example{
 		{name: "missing is null", files: lines(`{"a":1}`, "", `{"b":"","a":null}`+"\r", `{}`), table: "a: 1|∅|∅; b: ∅||∅"},
 		{name: "fields of later files", files: files(`{"a":1}`, `{"b":2}`), table: "a: 1|∅; b: ∅|2"},
@@ -30,6 +32,7 @@ func TestJSONLines(t *testing.T) {
 		{name: "trim beside two kinds", files: lines(`{"a":"7"}`, `{"a":7}`, `{"a":"5"}`, `{"a":" 5"}`), options: Options{Trim: true}, table: `a: "7"|7|"5"|"5"`, notice: "both as a string"},
 		{name: "rules keep kinds", files: lines(`{"a":" TRUE"}`, `{"a":true}`), options: Options{Trim: true, IgnoreCase: true}, table: `a: "true"|true`},
 		{name: "null of any kind", files: lines(`{"a":"7"}`, `{"a":7}`, `{"a":"0"}`, `{"a":0}`), options: Options{Nulls: []string{"0"}}, table: `a: "7"|7|∅|∅`, notice: "both as a string"},
+		{name: "null of a string beside two kinds", files: lines(`{"a":"7"}`, `{"a":7}`, `{"a":"0"}`), options: Options{Nulls: []string{"0"}}, table: `a: "7"|7|∅`, notice: "both as a string"},
 		{name: "near strings", files: lines(`{"a":"5"}`, `{"a":"5 "}`), table: "a: 5|5 ", notice: `such as "5" and "5 "`},
 		{name: "other kinds are not near", files: lines(`{"a":5}`, `{"a":"5 "}`), table: "a: 5|5 "},
 		{name: "nested", files: lines(`{"a":{"y":[1, 9007199254740993],"x":"\u0041"}}`, `{"a":{"x":"A","y":[1,9007199254740993]}}`),
@@ -46,6 +49,8 @@ func TestJSONLines(t *testing.T) {
 		{name: "array", files: lines(`[`, `{"a":1},`, `{"a":2}`, `]`), options: Options{SkipBadRows: true}, err: "jq -c"},
 		{name: "indented", files: lines(`{`, ` "a":1`, `}`), err: "jq -c"},
 		{name: "no fields", files: lines(`{}`), err: "empty"},
+		{name: "deepest", files: lines(nested(256), `{"a":"`+brackets+`"}`), table: "a: [" + nested(254) + "]|" + brackets[1:]},
+		{name: "too deep", files: lines(`{}`, `{"b":`+nested(256)+"}"), err: "line 2: its objects and arrays are nested over 256 deep"},
 		{name: "too wide", files: lines("{" + strings.Join(wide, ",") + "}"), err: "16384 different fields"},
 	})
 }

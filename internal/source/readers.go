@@ -40,12 +40,18 @@ func (l *loader) readJSONLines(_ context.Context, c *content, _ *File) error {
 }
 
 func (l *loader) finishJSONLines() error {
-	table, notices, err := l.objects.Table()
+	var distinct []string
+	table, notices, err := l.objects.Table(func(file string, raw []string) (code []bool, err error) {
+		if distinct, code, err = l.layout.header(file, raw); err != nil {
+			return nil, err
+		}
+		return code, l.budget.admit(l.objects.GapBytes(code))
+	})
 	if err != nil {
 		return err
 	}
-	l.Notices = append(l.Notices, notices...)
-	return l.addWhole(table, table.Origins.Files[0])
+	l.Notices, table.Names = append(l.Notices, notices...), distinct
+	return l.add(table, table.Origins.Files[0])
 }
 
 func (l *loader) readParquet(ctx context.Context, c *content, _ *File) error {

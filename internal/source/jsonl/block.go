@@ -4,51 +4,52 @@ import "hitucc/encode"
 
 // block codes a stretch of rows. The zero value is empty.
 type block struct {
-	builders []*encode.ColumnBuilder // by position; nil until the column has a value
-	columns  int                     // how many builders there are
-	origins  encode.Origins
-	rows     int
-	bytes    int // of the rows' text
+	columns []*column // by position; nil until the column has a value
+	started int       // how many are not nil
+	origins encode.Origins
+	rows    int
+	bytes   int // of the rows' text
 }
 
-// size bounds the block's memory, up to a small factor. The text alone does not,
-// as a field that a row lacks takes a code too.
-func (b *block) size() int { return max(b.bytes, b.rows*b.columns) }
+// size bounds the memory of the block's table, up to a small factor. The text alone
+// does not, as a field that a row lacks takes a code too.
+func (b *block) size() int { return max(b.bytes, b.rows*b.started) }
 
-// builder finds or starts the column at a position.
-func (b *block) builder(position int) *encode.ColumnBuilder {
-	for len(b.builders) <= position {
-		b.builders = append(b.builders, nil)
+// column finds or starts the column at a position.
+func (b *block) column(position int) *column {
+	for len(b.columns) <= position {
+		b.columns = append(b.columns, nil)
 	}
-	if b.builders[position] == nil {
-		b.builders[position] = encode.NewColumnBuilder(position)
-		b.columns++
+	if b.columns[position] == nil {
+		b.columns[position] = &column{builder: encode.NewColumnBuilder(position)}
+		b.started++
 	}
-	return b.builders[position]
+	return b.columns[position]
 }
 
 // add gives the next row a value. Its other columns are null.
-func (b *block) add(position int, value []byte) {
-	builder := b.builder(position)
-	builder.PadNull(b.rows)
-	builder.Add(value)
-}
+func (b *block) add(position int, value []byte) { b.column(position).add(b.rows, value) }
 
 func (b *block) endRow(file, line int) {
 	b.origins.Add(b.rows, file, line)
 	b.rows++
 }
 
-// take returns the rows, without names or files, and empties the block.
-func (b *block) take() *encode.Table {
+// take returns the rows, without names or files, and empties the block. It shows keep
+// each column's values, and leaves out the columns that keep does not want.
+func (b *block) take(keep func(*encode.Column) bool) *encode.Table {
 	t := &encode.Table{Rows: b.rows, Origins: b.origins}
-	for position, builder := range b.builders {
-		if builder != nil {
-			builder.PadNull(b.rows)
-			t.Columns = append(t.Columns, builder.Column())
-			b.builders[position] = nil // so that its rows can be freed before the next column is made
+	for position, c := range b.columns {
+		if c == nil {
+			continue
 		}
+		c.padNull(b.rows)
+		if coded := c.builder.Column(); keep(&coded) {
+			coded.Codes = c.fillGaps(coded.Codes)
+			t.Columns = append(t.Columns, coded)
+		}
+		b.columns[position] = nil // so that its rows can be freed before the next column is made
 	}
-	*b = block{builders: b.builders}
+	*b = block{columns: b.columns}
 	return t
 }

@@ -59,7 +59,7 @@ func TestBlocksMakeTheWholeTable(t *testing.T) {
 				}
 			}
 		}
-		want, wantNotices, wholeErr := whole.Table()
+		want, wantNotices, wholeErr := whole.Table(nil)
 		names, notices, err := blocks.Finish()
 		if err != nil || wholeErr != nil {
 			t.Fatal(err, wholeErr)

@@ -31,6 +31,9 @@ func (o *object) parse(line []byte) error {
 	if line[0] != '{' {
 		return errors.New("the line is not a JSON object")
 	}
+	if tooDeep(line) {
+		return fmt.Errorf("its objects and arrays are nested over %d deep, which is the limit", MaxDepth)
+	}
 	o.source = *bytes.NewBuffer(line)
 	o.decoder.Reset(&o.source, anyBytes)
 	o.text, o.ends = o.text[:0], o.ends[:0]

@@ -40,7 +40,8 @@ type Reader struct {
 
 	names, files []string
 	positions    map[string]int
-	rows         int // of all blocks
+	code         []bool // by position, the columns that Table is to give; nil means all
+	rows         int    // of all blocks
 	block        block
 	object       object
 	notices      []string
@@ -157,16 +158,15 @@ func (r *Reader) position(name []byte, likely int) int {
 
 // takeBlock returns the rows since the last block, and forgets them.
 func (r *Reader) takeBlock() *encode.Table {
-	t := r.block.take()
-	t.Names, t.Origins.Files = slices.Clip(r.names), slices.Clip(r.files)
-	for i := range t.Columns {
-		c := &t.Columns[i]
+	t := r.block.take(func(c *encode.Column) bool {
 		c.Spelling = encode.Marked
 		clash := c.QuoteIfMixed()
 		if _, noted := r.clashes[c.Position]; clash != nil && !noted {
 			r.clashes[c.Position] = string(clash)
 		}
-	}
+		return r.code == nil || r.code[c.Position]
+	})
+	t.Names, t.Origins.Files = slices.Clip(r.names), slices.Clip(r.files)
 	return t
 }
 
@@ -199,11 +199,16 @@ func (r *Reader) Finish() (rawNames, notices []string, err error) {
 	return r.names, r.notices, nil
 }
 
-// Table ends a reading without Block. It returns the rows under their raw names,
-// with every column coded, and notices for the user.
-func (r *Reader) Table() (table *encode.Table, notices []string, err error) {
+// Table ends a reading without Block. It returns the rows under their raw names, and notices
+// for the user. Unless it is nil, choose says which columns to code, given the first file's name.
+func (r *Reader) Table(choose func(file string, raw []string) (code []bool, err error)) (table *encode.Table, notices []string, err error) {
 	for position := range r.names {
-		r.block.builder(position)
+		r.block.column(position)
+	}
+	if choose != nil && len(r.names) > 0 {
+		if r.code, err = choose(r.files[0], r.names); err != nil {
+			return nil, nil, err
+		}
 	}
 	r.Block = func(whole *encode.Table) error {
 		table = whole
@@ -211,4 +216,15 @@ func (r *Reader) Table() (table *encode.Table, notices []string, err error) {
 	}
 	_, notices, err = r.Finish()
 	return table, notices, err
+}
+
+// GapBytes returns the least that Table will take for the nulls of some columns, beyond
+// what they take already. It is for the function that chooses them.
+func (r *Reader) GapBytes(code []bool) (bytes int64) {
+	for position, c := range r.block.columns {
+		if code[position] {
+			bytes += int64(r.rows - c.builder.Len())
+		}
+	}
+	return bytes
 }

@@ -17,7 +17,7 @@ import (
 func fromJSON(values ...string) *encode.Table {
 	var r jsonl.Reader
 	must(0, r.Read(strings.NewReader(`{"id":`+strings.Join(values, "}\n"+`{"id":`)+"}"), "t.jsonl", jsonl.Options{}))
-	t, _, err := r.Table()
+	t, _, err := r.Table(nil)
 	return must(t, err)
 }
 
@@ -105,7 +105,7 @@ func TestFormat2StillOpensAndGrows(t *testing.T) {
 	}
 	var r jsonl.Reader
 	must(0, r.Read(strings.NewReader(`{"id":"7","note":"2026-03-31"}`), "t.jsonl", jsonl.Options{}))
-	row, _, err := r.Table()
+	row, _, err := r.Table(nil)
 	must(0, commit(file, file, Change{Delete: must(row, err)}, Label{}))
 	if got := shown(file); got != `8 7 "8"` {
 		t.Errorf("after a delete: %s", got)
