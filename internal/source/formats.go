@@ -85,7 +85,6 @@ var unsupported = []struct {
 	{0, "SQLite format 3\x00", "an SQLite database; export the table as CSV"},
 	{0, "ARROW1\x00", "an Arrow file; convert it to Parquet"},
 	{0, "Obj\x01", "an Avro file; convert it to Parquet"},
-	{0, "PARE\x15", "an encrypted Parquet file; decrypt it first"},
 	{0, "%PDF-", "a PDF document; export the table as CSV"},
 	{0, "\xff\xfe\x00\x00", "UTF-32 text; save it as UTF-8"},
 	{0, "\x00\x00\xfe\xff", "UTF-32 text; save it as UTF-8"},
@@ -99,6 +98,9 @@ func (c *content) recognise(path string, o *Options) (string, error) {
 		if f.isBinary != nil && f.isBinary(c) {
 			return f.name, nil
 		}
+	}
+	if c.opensAsParquet("PARE") {
+		return "", fault.Inputf("%s is an encrypted Parquet file; decrypt it first", c.file.name)
 	}
 	for _, kind := range unsupported {
 		if bytes.HasPrefix(c.head[min(kind.offset, len(c.head)):], []byte(kind.magic)) {
@@ -129,9 +131,13 @@ func signature(prefix string) func(*content) bool {
 	return func(c *content) bool { return c.startsWith(prefix) }
 }
 
-// looksParquet wants a control byte after the signature, since a column may be called PAR1.
-func looksParquet(c *content) bool {
-	return c.startsWith("PAR1") && len(c.head) > 4 && c.head[4] < ' ' && !unicode.IsSpace(rune(c.head[4]))
+func looksParquet(c *content) bool { return c.opensAsParquet("PAR1") }
+
+// opensAsParquet looks past the signature, since a column may be called PAR1 or PARENT. A plain
+// page or footer opens with a control byte, and an encrypted page with a small length in four bytes.
+func (c *content) opensAsParquet(signature string) bool {
+	rest, signed := bytes.CutPrefix(c.head, []byte(signature))
+	return signed && (len(rest) > 0 && rest[0] < ' ' && !unicode.IsSpace(rune(rest[0])) || len(rest) > 3 && rest[3] == 0)
 }
 
 // looksJSON reports whether a file is named as JSON Lines, or opens with a JSON

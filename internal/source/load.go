@@ -138,8 +138,8 @@ func (l *loader) readFile(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	if c.replaced {
-		l.notef("%s holds characters that could not be decoded, now or when it was written; they all count as U+FFFD, so check %s", f.name, option.Encoding)
+	if c.decoder != nil && c.decoder.Doubtful {
+		l.notef("%s holds characters that could not be decoded, now or when it was written; they are compared by their bytes, so check %s", f.name, option.Encoding)
 	}
 	if about.Format != Prepared {
 		about.SHA256, err = f.sum()

@@ -14,6 +14,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/parquet-go/parquet-go"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
@@ -136,6 +137,7 @@ func TestEveryFormatGivesTheSameTable(t *testing.T) {
 		for packing, stored := range map[string]string{
 			"plain": content, "gzip": gzipped(content), "zstd": zstded(content),
 			"gzip members": gzipped(content[:half]) + gzipped(content[half:]),
+			"padded gzip":  gzipped(content[:half]) + "\x00" + gzipped(content[half:]) + strings.Repeat("\x00", 512),
 			"zstd frames":  "\x50\x2a\x4d\x18\x01\x00\x00\x00." + zstded(content[:half]) + zstded(content[half:]),
 		} {
 			t.Run(name+", "+packing, func(t *testing.T) {
@@ -192,7 +194,14 @@ func TestEncodings(t *testing.T) {
 		{name: "a mark outranks the flag", files: files("\uFEFF" + text), options: Options{Encoding: "cp1252"}, table: "ort: Köln|Käln"},
 		{name: "UTF-16 without mark", files: files(bare), err: "Encoding"},
 		{name: "UTF-16 declared", files: files(bare), options: Options{Encoding: "utf-16le"}, table: "ort: Köln|Käln"},
-		{name: "undecodable", files: files("a\n\x81\n"), options: Options{Encoding: "shift_jis"}, table: "a: \uFFFD", notice: "could not be decoded"},
+		{name: "undecodable", files: files("a\n\x81\n"), options: Options{Encoding: "shift_jis"}, table: "a: \xed\xb2\x81", notice: "could not be decoded"},
+		{name: "unassigned bytes stay distinct", files: files("a\n\x81\n\x8d\n\x90\n"), options: Options{Encoding: "windows-1252", Trim: true, IgnoreCase: true},
+			table: "a: \u0081|\u008d|\u0090", notice: "could not be decoded"},
+		{name: "also private characters", files: files("a\n\xf0\x41\n\xf0\x61\n"), options: Options{Encoding: "shift_jis", IgnoreCase: true},
+			table: "a: \xed\xb3\xb0\xed\xb1\x81|\xed\xb3\xb0\xed\xb1\xa1", notice: "could not be decoded"},
+		{name: "also half characters behind a mark", files: files("\xfe\xff\x00a\x00\n\xd8\x00\x00\n\xd8\x01"),
+			table: "a: \xed\xb3\x98\xed\xb0\x80|\xed\xb3\x98\xed\xb0\x81", notice: "could not be decoded"},
+		{name: "a label that decodes nothing", files: files(text), options: Options{Encoding: "iso-2022-kr"}, err: "is not known"},
 		{name: "unknown", files: files(text), options: Options{Encoding: "klingon"}, err: "windows-1252"},
 	})
 }
@@ -248,6 +257,9 @@ func TestRefusals(t *testing.T) {
 		{name: "gzip cut in a row", files: files(gz[:len(gz)/2]), err: "gzip archive is cut off"},
 		{name: "gzip cut in its checksum", files: files(gz[:len(gz)-3]), err: "gzip archive is cut off"},
 		{name: "gzip with a wrong checksum", files: files(gz[:len(gz)-8] + "12345678"), err: "gzip archive is damaged"},
+		{name: "gzip cut, then padded", files: files(gz[:len(gz)/2] + strings.Repeat("\x00", 512)), err: "f0: the gzip archive is"},
+		{name: "gzip with text after its padding", files: files(gz + "\x00\x00" + long), err: "gzip archive is damaged"},
+		{name: "gzip cut after its padding", files: files(gz + "\x00\x1f"), err: "gzip archive is cut off"},
 		{name: "gzip of JSON Lines cut", files: files(lines[:len(lines)/2]), options: Options{SkipBadRows: true}, err: "gzip archive is cut off"},
 		{name: "zstd cut in its header", files: files(zst[:5]), err: "zstd archive is cut off"},
 		{name: "zstd cut in a row", files: files(zst[:len(zst)-100]), err: "zstd archive is cut off"},
@@ -259,6 +271,7 @@ func TestRefusals(t *testing.T) {
 		{name: "xz", files: files("\xfd7zXZ\x00\x00"), err: "xz -dc"},
 		{name: "web page", files: files("\n<!DOCTYPE html>\n<p>\n"), err: "HTML"},
 		{name: "names like magic", files: files("PAR1\tPK\n1\t2\n"), table: "PAR1: 1; PK: 2"},
+		{name: "names like the magic of encrypted Parquet", files: files("PARE\tPARENT\n1\t2\n"), table: "PARE: 1; PARENT: 2"},
 		{name: "names like JSON", files: files("{id},[x]\n1,2\n"), table: "{id}: 1; [x]: 2"},
 	})
 	for path, want := range map[string]string{"testdata": "is a directory", "nowhere.csv": "cannot read nowhere.csv: no such file"} {
@@ -267,6 +280,18 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%s gives %v, want %s", path, err, want)
 		}
 	}
+}
+
+func TestEncryptedParquetIsNamed(t *testing.T) {
+	var file bytes.Buffer
+	config := &parquet.EncryptionConfig{FooterKey: make([]byte, 16), EncryptedFooter: true}
+	must(0, parquet.Write(&file, []struct{ ID int64 }{{1}, {2}}, parquet.WithEncryption(config)))
+	const want = "f0 is an encrypted Parquet file"
+	try(t, []example{
+		{name: "an encrypted page first", files: files(file.String()), err: want},
+		{name: "a plain page first", files: files("PARE" + testdata("orders.parquet")[4:]), err: want},
+		{name: "packed", files: files(gzipped(file.String())), err: want},
+	})
 }
 
 func TestLoadStopsWaitingForAPipe(t *testing.T) {

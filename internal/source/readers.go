@@ -56,7 +56,7 @@ func (l *loader) finishJSONLines() error {
 
 func (l *loader) readParquet(ctx context.Context, c *content, _ *File) error {
 	name := c.file.name
-	data, err := c.whole()
+	data, err := c.whole(ctx)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (l *loader) readParquet(ctx context.Context, c *content, _ *File) error {
 }
 
 func (l *loader) readWorkbook(ctx context.Context, c *content, _ *File) error {
-	data, err := c.whole()
+	data, err := c.whole(ctx)
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func (l *loader) readPrepared(_ context.Context, c *content, about *File) error 
 	if len(l.from.Paths) > 1 {
 		return fault.Inputf("%s is a prepared table, which cannot be read together with other files; add their rows to it with hitucc update %s", name, option.Append)
 	}
-	data, err := c.whole()
+	data, err := c.whole(ctx)
 	if err != nil {
 		return err
 	}

@@ -3,20 +3,15 @@ package source
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"io"
-	"os"
 	"sync/atomic"
 
 	"hitucc/encode"
-	"hitucc/internal/base/fault"
-	"hitucc/internal/base/spill"
 	"hitucc/internal/source/delimited"
 	"hitucc/internal/source/parquetfile"
 )
 
 func (s *share) readParquet(ctx context.Context, c *content) error {
-	data, err := c.spooled(ctx)
+	data, err := c.spooled(ctx, 0)
 	if err != nil {
 		return err
 	}
@@ -73,22 +68,4 @@ func (s *share) ownGroups(f *parquetfile.File) (own []rowGroup) {
 		}
 	}
 	return own
-}
-
-// spooled is whole in bounded memory: a pipe or an archive goes to a temporary file,
-// which lasts until the context ends.
-func (c *content) spooled(ctx context.Context) (*io.SectionReader, error) {
-	if section, ok := c.text().(*io.SectionReader); ok {
-		return section, nil
-	}
-	var size int64
-	spool, err := spill.Create(os.TempDir())
-	if err == nil {
-		context.AfterFunc(ctx, func() { _ = spool.Close() })
-		size, err = io.Copy(spool, c)
-	}
-	if err != nil && fault.Status(err) != fault.BadInput {
-		return nil, fmt.Errorf("cannot copy %s to a temporary file in %s: %w; %w", c.file.name, os.TempDir(), fault.Reason(err), spill.ErrNoRoom)
-	}
-	return io.NewSectionReader(spool, 0, size), err
 }
