@@ -10,6 +10,7 @@ import (
 type readAhead struct {
 	kept  []io.Reader
 	rest  io.Reader
+	guard *guard // of a regular file that seemed to be empty
 	close func()
 }
 
@@ -32,6 +33,14 @@ func (f *Files) readAhead(ctx context.Context, path string, o *Options, most int
 	if most <= 0 {
 		return look{more: true}
 	}
+	if f.stamps == nil {
+		f.stamps = map[string]stamp{}
+		for _, other := range f.Paths {
+			if s, regular := stampOf(other, false); regular {
+				f.stamps[other] = s
+			}
+		}
+	}
 	ctx, closeFile := context.WithCancel(ctx)
 	opened, err := (&loader{from: Files{Stdin: f.Stdin, ahead: f.ahead}}).open(ctx, path)
 	if err != nil {
@@ -41,7 +50,7 @@ func (f *Files) readAhead(ctx context.Context, path string, o *Options, most int
 	if f.ahead == nil {
 		f.ahead = map[string]*readAhead{}
 	}
-	a := &readAhead{rest: opened.stream, close: closeFile}
+	a := &readAhead{rest: opened.stream, guard: opened.guard, close: closeFile}
 	f.ahead[path] = a
 	return count(ctx, io.TeeReader(a.rest, a), path, o, most)
 }

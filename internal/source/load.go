@@ -3,8 +3,10 @@ package source
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -23,6 +25,8 @@ type Files struct {
 	Hash  bool      // fill File.SHA256
 
 	ahead map[string]*readAhead // by path, the pipes that Measure has begun to read
+	// stamps are those of the regular files when it began, as a pipe may keep it waiting.
+	stamps map[string]stamp
 }
 
 // loader is the state of one Load.
@@ -30,6 +34,7 @@ type loader struct {
 	Reading
 	Loaded
 	from   Files
+	stamps map[string]stamp // by path, of the regular files before any was opened
 	layout layout
 	meter  meter
 	budget budget
@@ -87,7 +92,7 @@ func (l *loader) statFiles(paths []string) error {
 	if len(paths) == 0 {
 		return fault.Inputf("no table given; name a file, or - for standard input")
 	}
-	l.meter.report = l.Progress
+	l.meter.report, l.stamps = l.Progress, map[string]stamp{}
 	sized, seen := true, map[string]bool{}
 	for _, path := range paths {
 		if seen[stdinPath] && path == stdinPath {
@@ -108,12 +113,17 @@ func (l *loader) statFiles(paths []string) error {
 		if info.IsDir() {
 			return fault.Inputf("%s is a directory; name the files in it, as in %s", DisplayName(path), DisplayName(filepath.Join(path, "*")))
 		}
-		sized = sized && info.Mode().IsRegular()
+		if info.Mode().IsRegular() {
+			l.stamps[path] = unsampled(info)
+		} else {
+			sized = false
+		}
 		l.meter.total += info.Size()
 	}
 	if !sized {
 		l.meter.total = 0
 	}
+	maps.Copy(l.stamps, l.from.stamps)
 	return nil
 }
 
@@ -133,7 +143,14 @@ func (l *loader) readFile(ctx context.Context, path string) error {
 		err = l.readContent(ctx, c, &about)
 	}
 	if failure := c.failure.Load(); failure != nil {
-		return *failure
+		err = *failure
+	}
+	if err == nil && about.Format != Prepared {
+		about.SHA256, err = f.sum()
+	}
+	// A change explains whatever else seems to be wrong.
+	if changed := f.guard.check(f.name); errors.Is(changed, errChanged) || err == nil {
+		err = changed
 	}
 	if err != nil {
 		return err
@@ -141,12 +158,9 @@ func (l *loader) readFile(ctx context.Context, path string) error {
 	if c.decoder != nil && c.decoder.Doubtful {
 		l.notef("%s holds characters that could not be decoded, now or when it was written; they are compared by their bytes, so check %s", f.name, option.Encoding)
 	}
-	if about.Format != Prepared {
-		about.SHA256, err = f.sum()
-	}
 	l.Files = append(l.Files, about)
 	l.meter.tell()
-	return err
+	return nil
 }
 
 func (l *loader) readContent(ctx context.Context, c *content, about *File) (err error) {

@@ -63,8 +63,8 @@ func (f *Files) storedSize(path string) (size int64, regular bool) {
 		if stdin == nil {
 			stdin = os.Stdin
 		}
-		if rest := regularRest(stdin); rest != nil {
-			return rest.Size(), true
+		if g := guardOf(stdin); g != nil && g.rest != nil {
+			return g.rest.Size(), true
 		}
 		return 0, false
 	}

@@ -55,6 +55,7 @@ type file struct {
 	meter  *meter
 	before int64 // on the meter
 	stream io.Reader
+	guard  *guard // nil for a pipe
 	// regular is set if the file can be read at any offset.
 	regular *io.SectionReader
 	digest  hash.Hash
@@ -67,7 +68,7 @@ func (l *loader) open(ctx context.Context, path string) (*file, error) {
 	ahead := l.from.ahead[path]
 	if ahead != nil {
 		delete(l.from.ahead, path)
-		f.stream = ahead.resume(ctx)
+		f.stream, f.guard = ahead.resume(ctx), ahead.guard
 	} else if path != stdinPath {
 		opened, err := openUntil(ctx, path)
 		if err != nil {
@@ -77,13 +78,26 @@ func (l *loader) open(ctx context.Context, path string) (*file, error) {
 	} else if f.stream == nil {
 		f.stream = os.Stdin
 	}
-	if f.regular = regularRest(f.stream); f.regular == nil && ahead == nil {
-		f.stream = interruptible(ctx, f.stream)
+	if ahead == nil {
+		f.take()
+	}
+	if first, known := l.stamps[path]; known && f.guard != nil {
+		f.guard.want = first
 	}
 	if l.from.Hash {
 		f.startHash()
 	}
 	return f, nil
+}
+
+// take prepares the reading of a stream that has just been opened.
+func (f *file) take() {
+	if f.guard = guardOf(f.stream); f.guard == nil || f.guard.rest == nil {
+		f.stream = interruptible(f.ctx, f.stream)
+		return
+	}
+	f.regular = f.guard.rest
+	f.stream = io.NewSectionReader(f.regular, 0, f.regular.Size())
 }
 
 // openUntil opens a file, and closes it when the context ends. That also ends
@@ -104,23 +118,6 @@ func openUntil(ctx context.Context, path string) (*os.File, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-}
-
-// regularRest returns the unread part of r if that is a regular file of known size, or nil.
-func regularRest(r io.Reader) *io.SectionReader {
-	opened, ok := r.(*os.File)
-	if !ok {
-		return nil
-	}
-	info, err := opened.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	at, err := opened.Seek(0, io.SeekCurrent)
-	if err != nil || at >= info.Size() {
-		return nil
-	}
-	return io.NewSectionReader(opened, at, info.Size()-at)
 }
 
 // interruptible returns a reader that stops waiting for r when the context ends.

@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"io/fs"
 	"math/bits"
 	"os"
 	"sort"
@@ -42,13 +43,17 @@ type stamp struct {
 	Sample         uint64 // a hash of some places, or 0 if the file is not sampled
 }
 
+func unsampled(info fs.FileInfo) stamp {
+	return stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}
+}
+
 // stampOf returns the stamp of a regular file.
 func stampOf(path string, sampled bool) (s stamp, ok bool) {
 	info, err := os.Stat(path)
 	if path == stdinPath || err != nil || !info.Mode().IsRegular() {
 		return s, false
 	}
-	s = stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}
+	s = unsampled(info)
 	if !sampled {
 		return s, true
 	}
@@ -118,15 +123,20 @@ func (p *plan) layOut(ranks int) {
 func (p *plan) dealt() bool { return p.Stamps == nil }
 
 // sees reports whether the files that a rank would read at its paths are those of rank 0.
-func (p *plan) sees(rank int, paths []string) bool {
+// It gives the loader their stamps.
+func (p *plan) sees(rank int, l *loader) bool {
+	paths := l.from.Paths
 	if len(paths) != len(p.Stamps) {
 		return false
 	}
+	l.stamps = map[string]stamp{}
 	for _, file := range p.filesOf(rank) {
 		want := p.Stamps[file]
-		if got, ok := stampOf(paths[file], want.Sample != 0); !ok || !got.matches(want) {
+		got, ok := stampOf(paths[file], want.Sample != 0)
+		if !ok || !got.matches(want) {
 			return false
 		}
+		l.stamps[paths[file]] = stamp{Size: got.Size, Modified: got.Modified}
 	}
 	return true
 }

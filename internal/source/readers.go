@@ -87,7 +87,7 @@ func (l *loader) readWorkbook(ctx context.Context, c *content, _ *File) error {
 }
 
 // readPrepared decodes a version of a prepared table.
-func (l *loader) readPrepared(_ context.Context, c *content, about *File) error {
+func (l *loader) readPrepared(ctx context.Context, c *content, about *File) error {
 	name := c.file.name
 	if len(l.from.Paths) > 1 {
 		return fault.Inputf("%s is a prepared table, which cannot be read together with other files; add their rows to it with hitucc update %s", name, option.Append)
@@ -97,12 +97,16 @@ func (l *loader) readPrepared(_ context.Context, c *content, about *File) error 
 		return err
 	}
 	var stored io.ReaderAt = data
-	if c.file.regular != nil && !c.changed {
-		stored, _, _ = c.file.regular.Outer() // an update may have made the file longer since it was opened
+	inPlace := c.file.regular != nil && !c.changed
+	if inPlace {
+		stored = c.file.guard.disk // an update may have made the file longer since it was opened
 	}
 	f, err := prepared.Open(stored, name)
 	if err != nil {
 		return err
+	}
+	if inPlace {
+		c.file.guard.harmless = f.Intact
 	}
 	f.Memory = l.budget.bound
 	version, err := f.AsOf(l.AsOf)

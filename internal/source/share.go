@@ -33,7 +33,7 @@ type share struct {
 
 func (s *spreader) newShare(file int) *share {
 	sh := &share{index: file, columns: s.layout}
-	sh.loader = loader{Reading: s.Reading, from: s.whole.from, format: s.plan.Format, read: sh.readRows}
+	sh.loader = loader{Reading: s.Reading, from: s.whole.from, stamps: s.whole.stamps, format: s.plan.Format, read: sh.readRows}
 	sh.from.Hash = false
 	return sh
 }
@@ -49,6 +49,8 @@ func (p *pass) readShare(file int, spans []delimited.Span) {
 
 	err := s.readFile(p.streams, s.from.Paths[file])
 	switch {
+	case errors.Is(err, errChanged):
+		p.fail(place{file, beforeRows}, err)
 	case err == nil || errors.Is(err, errUnwanted) || p.streams.Err() != nil:
 	case s.content == nil || s.content.failure.Load() != nil:
 		p.fail(place{file, beforeRows}, err)

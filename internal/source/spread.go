@@ -54,9 +54,8 @@ type spreader struct {
 // The Loaded is rank 0's. Its Table has names, rows and files but no columns, and it
 // has no Exact. Workbooks and prepared tables are refused.
 func (f Files) Spread(ctx context.Context, c *collective.Comm, r Reading, into *spread.Builder) (*spread.Table, *Loaded, error) {
-	r.Threads, r.BlockBytes = max(1, r.Threads), cmp.Or(r.BlockBytes, defaultBlockBytes)
-	whole := &loader{Reading: r, from: f, layout: layout{choose: r.Select}}
-	s := &spreader{Reading: r, comm: c, into: into, layout: &whole.layout, whole: whole, meters: map[*meter]bool{}, failed: nowhere}
+	s := f.newSpreader(c, r, into)
+	whole := s.whole
 	if err := s.agreeOnPlan(ctx); err != nil {
 		return nil, nil, err
 	}
@@ -87,6 +86,12 @@ func (f Files) Spread(ctx context.Context, c *collective.Comm, r Reading, into *
 	return table, new(whole.Loaded), nil
 }
 
+func (f Files) newSpreader(c *collective.Comm, r Reading, into *spread.Builder) *spreader {
+	r.Threads, r.BlockBytes = max(1, r.Threads), cmp.Or(r.BlockBytes, defaultBlockBytes)
+	whole := &loader{Reading: r, from: f, layout: layout{choose: r.Select}}
+	return &spreader{Reading: r, comm: c, into: into, layout: &whole.layout, whole: whole, meters: map[*meter]bool{}, failed: nowhere}
+}
+
 // onRoot is OnRoot for work.
 func (s *spreader) onRoot(do func() error) error {
 	return s.comm.OnRoot(func() (err error) {
@@ -104,7 +109,7 @@ func (s *spreader) agreeOnPlan(ctx context.Context) error {
 	if p.layOut(c.Size()); p.dealt() {
 		return nil
 	}
-	if c.Anywhere(c.Rank() != 0 && !p.sees(c.Rank(), s.whole.from.Paths)) {
+	if c.Anywhere(c.Rank() != 0 && !p.sees(c.Rank(), s.whole)) {
 		p.Stamps = nil
 		p.layOut(c.Size())
 	} else if c.Rank() != 0 {

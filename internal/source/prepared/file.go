@@ -120,6 +120,19 @@ func (f *File) Whole() error {
 	return fmt.Errorf("%w; until then, %s %d reads the last version before the damage", f.explain(f.nextErr), option.AsOf, len(f.Versions))
 }
 
+// Intact reports whether the file still has the versions that it was opened with. An
+// update leaves it so. Other changes to what has been read would have failed a checksum.
+func (f *File) Intact() bool { return f.reopen() != nil }
+
+// reopen returns the file as it is now, or nil if it is not intact.
+func (f *File) reopen() *File {
+	now, err := Open(f.source, f.name)
+	if n := len(f.Versions); err != nil || len(now.Versions) < n || now.Versions[n-1].digest != f.Latest().digest {
+		return nil
+	}
+	return now
+}
+
 // Check reads every block of every version, and returns an error if one fails its checksum.
 func (f *File) Check() error {
 	var s scratch

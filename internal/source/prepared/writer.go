@@ -117,6 +117,11 @@ type Disk interface {
 // fails or is killed, the file has its earlier versions, and the new one whole
 // or not at all.
 func (f *File) Commit(disk Disk, d *Draft, label Label, sets *diffset.List) (*Version, error) {
+	// The lock keeps other updates away, but not cp or mv.
+	locked, onDisk := disk.(*os.File)
+	if now := f.reopen(); now == nil || now.end != f.end || onDisk && !stillAt(locked, locked.Name()) {
+		return nil, fault.Inputf("%s changed during the update, so no version was added; run again when nothing else writes to it", f.name)
+	}
 	v := d.version
 	v.Label = label
 	// Recorded times rise even if the clock does not, so that each names one version.
