@@ -26,8 +26,7 @@ const (
 // fit a worker's memory, however often one of them occurs.
 type Keyed struct {
 	*Bins
-	pieceBytes int
-	workers    []keyedWorker
+	workers []keyedWorker
 }
 
 type keyedWorker struct {
@@ -47,10 +46,9 @@ func (t *Table) NewKeyed(bytes, memory int64) *Keyed {
 	if t.PartRows > 0 {
 		bins = min(bytes/int64(t.PartRows*bytesARecord), mostCachedBins)
 	}
-	owners := t.capacity.Deal(int(bins))
-	k := &Keyed{Bins: t.NewBins(owners, spill.NewStore(memory)), pieceBytes: t.capacity.PieceBytes(len(owners)), workers: make([]keyedWorker, t.Threads)}
+	k := &Keyed{Bins: t.NewBins(t.capacity, int(bins), spill.NewStore(memory)), workers: make([]keyedWorker, t.Threads)}
 	for i := range k.workers {
-		k.workers[i] = keyedWorker{pieces: make([][]byte, len(owners)), records: make([]int, len(owners)), keys: encode.NewDictionary()}
+		k.workers[i] = keyedWorker{pieces: make([][]byte, k.Len()), records: make([]int, k.Len()), keys: encode.NewDictionary()}
 	}
 	return k
 }
@@ -81,7 +79,7 @@ func (k *Keyed) Put(worker int, key []byte, numbers ...int) {
 	bin, _ := bits.Mul64(xxh3.HashSeed(key, binSeed), uint64(len(w.pieces)))
 	if size := len(key) + (len(numbers)+2)*binary.MaxVarintLen64; len(w.pieces[bin])+size > cap(w.pieces[bin]) {
 		if k.flush(w, int(bin)); size > cap(w.pieces[bin]) {
-			w.pieces[bin] = make([]byte, 0, max(size, k.pieceBytes))
+			w.pieces[bin] = make([]byte, 0, max(size, k.PieceBytes))
 		}
 	}
 	piece := append(binary.AppendUvarint(w.pieces[bin], uint64(len(key))), key...)
@@ -94,12 +92,13 @@ func (k *Keyed) Put(worker int, key []byte, numbers ...int) {
 }
 
 func (k *Keyed) flush(w *keyedWorker, bin int) {
-	if w.err == nil {
-		w.err = k.Bins.Put(bin, w.pieces[bin], w.records[bin])
-	}
-	if w.pieces[bin], w.records[bin] = w.pieces[bin][:0], 0; cap(w.pieces[bin]) > k.pieceBytes {
-		w.pieces[bin] = nil // it was made for one long key
-	}
+	w.err = cmp.Or(w.err, k.Flush(bin, func(bin int) ([]byte, int) {
+		piece, records := w.pieces[bin], w.records[bin]
+		if w.pieces[bin], w.records[bin] = piece[:0], 0; cap(piece) > k.PieceBytes {
+			w.pieces[bin] = nil // it was made for one long key
+		}
+		return piece, records
+	}))
 }
 
 // Each yields the records of one of this rank's bins, in no order. It numbers their

@@ -29,7 +29,7 @@ func (t *Table) Mark(items int, do func(worker, item int, mark func(row int)) er
 			marks[i].Set(uint(int(row) - t.blocks[i].First))
 		}
 	}
-	x, most := t.Comm.NewExchange(), t.capacity.PieceBytes(t.Comm.Size())/8
+	x, most := t.Comm.NewExchange(), t.capacity.pieceBytes(t.Comm.Size())/8
 	pending := make([][][]uint64, t.Threads) // by worker and rank
 	for worker := range pending {
 		pending[worker] = make([][]uint64, t.Comm.Size())

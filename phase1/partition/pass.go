@@ -144,7 +144,7 @@ func (s *Search) plan(p *pass) (bins *spread.Bins, heavy int) {
 	if s.capacity.Workers > len(s.capacity.Threads) {
 		wanted = max(wanted, min(binsAWorker*s.capacity.Workers, light/s.partRows(p.cut)))
 	}
-	owners := s.capacity.Deal(wanted)
+	bins = s.workers.NewBins(s.capacity, wanted, s.binStore())
 	p.binOf, p.starts = make([]int32, p.buckets), p.starts[:0]
 	before := 0
 	for bucket, count := range p.counts {
@@ -152,17 +152,17 @@ func (s *Search) plan(p *pass) (bins *spread.Bins, heavy int) {
 			p.binOf[bucket] = stays
 			continue
 		}
-		bin := min(int((float64(before)+float64(count)/2)/float64(light+1)*float64(len(owners))), len(owners)-1)
+		bin := min(int((float64(before)+float64(count)/2)/float64(light+1)*float64(bins.Len())), bins.Len()-1)
 		for len(p.starts) <= bin {
 			p.starts = append(p.starts, bucket)
 		}
 		p.binOf[bucket], before = int32(bin), before+int(count)
 	}
-	for len(p.starts) <= len(owners) {
+	for len(p.starts) <= bins.Len() {
 		p.starts = append(p.starts, p.buckets)
 	}
 	s.effort += light + heavy/scansAMove
-	return s.workers.NewBins(owners, s.binStore()), heavy
+	return bins, heavy
 }
 
 // closeBins closes this rank's bins, and shares what all have learnt. It reports

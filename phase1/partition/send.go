@@ -12,15 +12,17 @@ import (
 // send sends the light rows to their bins, and returns the heavy ones.
 func (s *Search) send(p *pass, bins *spread.Bins) (selection, error) {
 	count, stride := len(p.starts)-1, p.cut.stride
-	piece := max(s.capacity.PieceBytes(count)/(8*stride), 1) * stride
+	piece := max(bins.PieceBytes/(8*stride), 1) * stride
 	for i := range s.own {
 		w := &s.own[i]
 		w.records, w.filled = slices.Grow(w.records[:0], count*piece)[:count*piece], append(w.filled[:0], make([]int, count)...)
 	}
 	flush := func(w *worker, bin int) error {
-		filled := w.filled[bin]
-		w.filled[bin] = 0
-		return bins.Put(bin, spill.Bytes(w.records[bin*piece:][:filled]), filled/stride)
+		return bins.Flush(bin, func(bin int) ([]byte, int) {
+			filled := w.filled[bin]
+			w.filled[bin] = 0
+			return spill.Bytes(w.records[bin*piece:][:filled]), filled / stride
+		})
 	}
 	heavy := make(selection, len(s.records.chunks))
 	s.showProgress(0.1, 0.4)
