@@ -94,6 +94,7 @@ func (f *Folded) foldTwins(free []*Column, vectors []codes.Vector, unsplit int) 
 	type likeness struct {
 		distinct int
 		head     uint64
+		whole    uint64 // only if an earlier column starts alike, as sparse ones do
 	}
 	alike, seed := map[likeness][]int{}, maphash.MakeSeed()
 	for _, i := range order {
@@ -102,8 +103,13 @@ func (f *Folded) foldTwins(free []*Column, vectors []codes.Vector, unsplit int) 
 			continue
 		}
 		memory := vectors[i].Bytes()
-		like := likeness{vectors[i].Distinct, maphash.Bytes(seed, memory[:min(len(memory), 4096)])}
-		at := slices.IndexFunc(alike[like], func(j int) bool { return bytes.Equal(memory, f.Columns[j].Bytes()) })
+		like := likeness{distinct: vectors[i].Distinct, head: maphash.Bytes(seed, memory[:min(len(memory), 4096)])}
+		isTwin := func(j int) bool { return bytes.Equal(memory, f.Columns[j].Bytes()) }
+		at := slices.IndexFunc(alike[like], isTwin)
+		if at < 0 && len(alike[like]) > 0 {
+			like.whole = maphash.Bytes(seed, memory)
+			at = slices.IndexFunc(alike[like], isTwin)
+		}
 		if at >= 0 {
 			f.Twins[alike[like][at]] = append(f.Twins[alike[like][at]], free[i].Position)
 			continue
