@@ -54,17 +54,20 @@ func dbtFormat(s Options) (format, error) {
 // dbtTable returns the lines that name the table, and the indent of its properties.
 // A table in a given schema is a source, since dbt decides where a model goes.
 func (s Options) dbtTable() (head, indent string) {
-	table := jsonName(s.NameOfTable())
+	table := s.NameOfTable()
 	if s.TableSchema == "" {
-		return "models:\n  - name: " + table + "\n", "    "
+		return "models:\n  - name: " + jsonName(table) + "\n", "    "
 	}
+	// dbt names the tests after the source and its table, and refuses a space there.
+	word := func(name string) string { return jsonName(strings.Join(strings.Fields(name), "_")) }
 	return fmt.Sprintf(`sources:
-  - name: %[1]s
-    schema: %[1]s
+  - name: %s
+    schema: %s
     quoting: {schema: true, identifier: true}
     tables:
-      - name: %[2]s
-`, jsonName(s.TableSchema), table), "        "
+      - name: %s
+        identifier: %s
+`, word(s.TableSchema), jsonName(s.TableSchema), word(table), jsonName(table)), "        "
 }
 
 // dbtConfig returns the settings that make a test pass on the rows that the key came from.
