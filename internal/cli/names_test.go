@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"html"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -73,6 +74,13 @@ func TestPrintedNamesPassBack(t *testing.T) {
 		save("by name", lines[some[1]]+"\n"+list+"\n")
 		save("by position", fmt.Sprintf("%03d\n%s\n", some[1], strings.Join(strings.Fields(strings.Trim(fmt.Sprintf("%03d", some), "[]")), ",")))
 		expect(run("profile", "--summaries", "2", "--load", "by name"), run("profile", "--summaries", "2", "--load", "by position"))
+
+		page := html.UnescapeString(run("--format", "html"))
+		for _, name := range names.Printed(header) {
+			if !strings.Contains(page, `class="name">`+name+"<") {
+				t.Errorf("seed %d: the page lacks the key %s", seed, name)
+			}
+		}
 
 		var result struct{ Columns []string }
 		if err := json.Unmarshal([]byte(run("--format", "json")), &result); err != nil {

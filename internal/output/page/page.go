@@ -43,6 +43,7 @@ type view struct {
 	Complete bool
 	Width    int // columns in use
 	Keys     *profile.Keys
+	Spelling names.Spelling
 
 	// The rest is unset on a page of keys alone.
 	Profile *profile.Report
@@ -62,7 +63,7 @@ func list[T any](all []T) listed[T] { return listed[T]{all[:min(len(all), maxLis
 // Profile writes the page of a whole profile.
 func Profile(w io.Writer, r *profile.Report) error {
 	return write(w, view{
-		Subject: r.Subject, Complete: r.Complete, Width: len(r.Columns), Keys: r.Keys,
+		Subject: r.Subject, Complete: r.Complete, Width: len(r.Columns), Keys: r.Keys, Spelling: r.Spelling,
 		Profile: r, Rules: list(r.Rules()), Near: list(r.NearDependencies()), Map: newHeatMap(r),
 	})
 }
@@ -73,7 +74,10 @@ func Keys(w io.Writer, o *keys.Outcome, version string) error {
 	if err != nil {
 		return err
 	}
-	return write(w, view{Subject: profile.Subject{Record: o.Record(version), Rows: o.Folded.Rows}, Complete: o.Complete, Width: o.Width(), Keys: digest})
+	return write(w, view{
+		Subject: profile.Subject{Record: o.Record(version), Rows: o.Folded.Rows}, Complete: o.Complete, Width: o.Width(),
+		Keys: digest, Spelling: names.Spell(names.AllValid(o.Table.Names)),
+	})
 }
 
 func write(w io.Writer, v view) error {
@@ -83,6 +87,7 @@ func write(w io.Writer, v view) error {
 		"script":         func() template.JS { return template.JS(script) },
 		"scriptHash":     func() string { return base64.StdEncoding.EncodeToString(digest[:]) },
 		"text":           names.Printable,
+		"column":         func(name string) string { return names.Printable(v.Spelling.Of(name)) },
 		"base":           filepath.Base,
 		"number":         profilereport.Number,
 		"counted":        names.Plural,
