@@ -17,6 +17,7 @@ import (
 
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/outfile"
+	"hitucc/internal/output"
 )
 
 // A report is report.md, and beside it a CSV file for each sheet and a PNG file for each chart.
@@ -90,10 +91,7 @@ func spreadsheetText(cell string) string {
 	if cell == missing {
 		return ""
 	}
-	if _, err := strconv.ParseFloat(cell, 64); err != nil && strings.IndexAny(cell, "=+-@") == 0 {
-		cell = "'" + cell
-	}
-	return names.Printable(cell)
+	return output.InertField(names.Printable(cell))
 }
 
 var markup = regexp.MustCompile("[\\\\`*|<&\\[]")

@@ -3,6 +3,7 @@ package output
 import (
 	"encoding/csv"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -41,7 +42,7 @@ func (c *CSV) Row(row int, leading ...string) {
 
 func (c *CSV) write() {
 	for i, field := range c.record {
-		if c.record[i] = inert(field); c.record[i] != field {
+		if c.record[i] = InertField(field); c.record[i] != field {
 			c.Marked++
 		}
 	}
@@ -54,16 +55,36 @@ func (c *CSV) Flush() error {
 	return c.out.Error()
 }
 
-// inert puts an apostrophe before text that a spreadsheet would run as a
-// formula. A negative number is no formula.
-func inert(field string) string {
-	start := strings.TrimLeftFunc(field, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	first, _ := utf8.DecodeRuneInString(start)
-	formula := strings.ContainsRune(names.FormulaSigns, first) || strings.HasPrefix(field, "\t") || strings.HasPrefix(field, "\r")
-	if !formula || isNegativeNumber(field) {
-		return field
+// cellEnds end a cell in a spreadsheet that splits at semicolons or tabs, as in much
+// of Europe. A field's quotes do not help, since there they stand inside a cell.
+const cellEnds = ";\t\r\n"
+
+var cell = regexp.MustCompile("[^" + cellEnds + "]+")
+
+// InertField puts an apostrophe before each part of a CSV field that a spreadsheet
+// could run as a formula.
+func InertField(field string) string {
+	marked := field
+	if end := strings.IndexAny(field, cellEnds); end >= 0 {
+		marked = field[:end] + cell.ReplaceAllStringFunc(field[end:], func(part string) string {
+			if isFormula(strings.TrimLeft(part, `"`)) {
+				return "'" + part
+			}
+			return part
+		})
 	}
-	return "'" + field
+	if isFormula(field) {
+		return "'" + marked
+	}
+	return marked
+}
+
+// isFormula reports whether a spreadsheet could run a cell. A negative number is no formula.
+func isFormula(text string) bool {
+	start := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	first, _ := utf8.DecodeRuneInString(start)
+	formula := strings.ContainsRune(names.FormulaSigns, first) || strings.HasPrefix(text, "\t") || strings.HasPrefix(text, "\r")
+	return formula && !isNegativeNumber(text)
 }
 
 func isNegativeNumber(field string) bool {
