@@ -23,7 +23,7 @@ func openShared[T any](t *localTransport, firstRank int, create func() T) (memor
 func (t *localTransport) OpenSegment(bytes int) (Segment, error) {
 	// Go aligns an allocation whose size is a multiple of 8 to 8.
 	data, release := openShared(t, t.place.Rank-t.place.NodeRank, func() []byte { return make([]byte, bytes) })
-	return Segment{Bytes: data, Owner: t.place.NodeRank == 0, Release: release}, nil
+	return Segment{Bytes: data, Owner: t.place.NodeRank == 0, Sync: func() {}, Release: release}, nil
 }
 
 func (t *localTransport) OpenWindow(words int) (Memory, error) {

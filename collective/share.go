@@ -42,7 +42,9 @@ func (c *Comm) Share(data [][]byte) (parts [][]byte, release func(), err error) 
 		}
 	}
 	c.spread(segment)
+	segment.Sync()
 	c.Barrier()
+	segment.Sync()
 	return parts, func() {
 		c.Barrier()
 		segment.Release()

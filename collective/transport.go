@@ -73,6 +73,9 @@ type Segment struct {
 	Bytes []byte // 8-aligned
 	// Owner is true on one of the ranks that see the same bytes: the lowest.
 	Owner bool
+	// Sync orders this rank's loads and stores. A rank sees what another has written
+	// if the writer calls it before a barrier, and the reader after.
+	Sync func()
 	// Release frees the memory. All ranks of the node call it together.
 	Release func()
 }

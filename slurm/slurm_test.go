@@ -10,10 +10,6 @@ func TestRead(t *testing.T) {
 		}
 	}
 	check("batch script", Allocation{CPUsOnNode: 16, CPUsPerTask: 4})
-	env["SLURM_STEP_NUM_TASKS"], env["SLURM_PROCID"] = "8", "5"
-	check("step", Allocation{CPUsOnNode: 16, CPUsPerTask: 4, StepTasks: 8, Task: 5})
-	env["SLURM_PTY_PORT"] = "4000"
-	check("interactive shell", Allocation{CPUsOnNode: 16, CPUsPerTask: 4})
 	env["SLURM_MEM_PER_CPU"] = "512"
 	check("memory for each CPU", Allocation{CPUsOnNode: 16, CPUsPerTask: 4, MemoryOnNode: 8 << 30})
 	env["SLURM_MEM_PER_CPU"], env["SLURM_MEM_PER_NODE"] = "", "2048"

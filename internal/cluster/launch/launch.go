@@ -4,6 +4,7 @@ package launch
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"runtime"
 
@@ -11,6 +12,7 @@ import (
 	"hitucc/internal/base/fault"
 	"hitucc/internal/cluster/allowance"
 	"hitucc/internal/cluster/mpi"
+	"hitucc/slurm"
 )
 
 // World is this rank's share of the job.
@@ -36,7 +38,7 @@ type World struct {
 // first of them gets an error. The others exit at once with status 0, as a
 // launcher that saw them fail would kill the first before it had printed the error.
 func Start() (*World, error) {
-	l := findLauncher(os.Getenv)
+	l := findLauncher(os.Getenv, slurm.ReadStep(os.Getenv, os.DirFS("/proc")))
 	available, node := readCores(), allowance.Read()
 	if l.size == 1 {
 		share := available.share(1, available.claims())
@@ -51,16 +53,22 @@ func Start() (*World, error) {
 	if mpi.Library() == "" {
 		return nil, l.refuse(l.lacksMPI())
 	}
-	if l.name == srun && os.Getenv("PMIX_RANK") == "" && needsPMIx() {
+	if l.cannotStart() {
 		return nil, l.refuse(l.mismatch(mpi.Library()))
+	}
+	if l.usesPMIPort() {
+		// MPICH would prefer a descriptor inherited from a shell under srun --mpi=pmi2, and hang.
+		_ = os.Unsetenv("PMI_FD") // it fails only for a bad name
 	}
 
 	job, err := mpi.Start()
-	if err != nil {
+	if errors.Is(err, mpi.ErrNoThreads) {
+		return nil, l.refuse(lacksThreads(mpi.Library()))
+	} else if err != nil {
 		return nil, fault.With(fault.Failure, err)
 	}
 	place := job.Place()
-	if place.Size < l.size {
+	if place.Size < max(l.size, l.rank+1) {
 		job.Close()
 		return nil, l.refuse(l.mismatch(mpi.Library()))
 	}

@@ -21,21 +21,47 @@ func environment(settings string) func(string) string {
 }
 
 func TestFindLauncher(t *testing.T) {
-	const step = "SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=1 "
-	for settings, want := range map[string]launcher{
-		"":                                       {size: 1},
-		"SLURM_NTASKS=8 SLURM_PROCID=0":          {size: 1}, // a batch script
-		step:                                     {srun, 1, 2},
-		step + "PMI_RANK=1 PMI_SIZE=2":           {srun, 1, 2},
-		step + "PMIX_RANK=1":                     {srun, 1, 2},
-		step + "PMIX_RANK=0 SLURM_PTY_PORT=4000": {size: 1}, // srun --pty bash
-		step + "OMPI_COMM_WORLD_SIZE=8 OMPI_COMM_WORLD_RANK=5": {"Open MPI's mpirun", 5, 8},
-		step + "PMI_SIZE=8 PMI_RANK=5 MPI_LOCALNRANKS=4":       {"MPICH's mpiexec", 5, 8},
-		"PMI_RANK=3 PMI_SIZE=4":                                {"a PMI launcher", 3, 4},
-		"PMIX_RANK=3":                                          {"a PMIx launcher", 3, 0},
+	const pmix = "PMIX_NAMESPACE=slurm.pmix.7.0 "
+	none, task, shell := slurm.Step{}, slurm.Step{Tasks: 2, Task: 1}, slurm.Step{Tasks: 2, Inherited: true}
+	for _, test := range []struct {
+		step     slurm.Step
+		settings string
+		want     launcher
+	}{
+		{none, "", launcher{size: 1}},
+		{task, "", launcher{srun, 1, 2}},
+		{task, "PMI_RANK=1 PMI_SIZE=2", launcher{srun, 1, 2}},
+		{task, pmix + "PMIX_RANK=1", launcher{srun, 1, 2}},
+		{task, "PMI_RANK=0 PMI_SIZE=1 PMIX_RANK=1", launcher{srun, 1, 2}}, // from a shell with pmi2
+		{shell, "", launcher{size: 1}},
+		{shell, "PMI_RANK=0 PMI_SIZE=2", launcher{size: 1}},
+		{shell, pmix + "PMIX_RANK=0", launcher{size: 1}},
+		{task, "OMPI_COMM_WORLD_SIZE=8 OMPI_COMM_WORLD_RANK=5", launcher{"Open MPI's mpirun", 5, 8}},
+		{task, "PMI_SIZE=8 PMI_RANK=5 MPI_LOCALNRANKS=4", launcher{mpiexec, 5, 8}},
+		{none, "PMI_ID=5 PMI_PORT=alder:4000 MPI_LOCALNRANKS=1", launcher{mpiexec, 5, 0}},
+		{task, "PMI_ID=5 PMI_PORT=alder:4000 MPI_LOCALNRANKS=1 PMI_RANK=1 PMI_SIZE=2", launcher{mpiexec, 5, 0}},
+		{none, "PMI_RANK=3 PMI_SIZE=4", launcher{"a PMI launcher", 3, 4}},
+		{shell, "PMI_RANK=0 PMI_SIZE=4", launcher{"a PMI launcher", 0, 4}},
+		{none, "PMIX_RANK=3", launcher{"a PMIx launcher", 3, 0}},
+		{shell, "PMIX_RANK=0 PMIX_NAMESPACE=prterun-alder-9@1", launcher{"a PMIx launcher", 0, 0}},
 	} {
-		if got := findLauncher(environment(settings)); got != want {
-			t.Errorf("%s: got %+v, want %+v", settings, got, want)
+		if got := findLauncher(environment(test.settings), test.step); got != test.want {
+			t.Errorf("%s in %+v: got %+v, want %+v", test.settings, test.step, got, test.want)
+		}
+	}
+}
+
+func TestStepHasPMIx(t *testing.T) {
+	for settings, want := range map[string]bool{
+		"": false,
+		"PMIX_RANK=0 PMIX_NAMESPACE=slurm.pmix.7.1":                        true,
+		"PMIX_RANK=0 PMIX_NAMESPACE=slurm.pmix.7.0":                        false,
+		"PMIX_RANK=0 PMIX_NAMESPACE=slurm.pmix.6.1 SLURM_MPI_TYPE=pmi2":    false,
+		"PMIX_RANK=0 PMIX_NAMESPACE=slurm.pmix.6.1 SLURM_MPI_TYPE=pmix_v4": true,
+		"PMIX_RANK=0 PMIX_NAMESPACE=another":                               true,
+	} {
+		if got := stepHasPMIx(environment("SLURM_JOB_ID=7 SLURM_STEP_ID=1 " + settings)); got != want {
+			t.Errorf("%s: got %t", settings, got)
 		}
 	}
 }

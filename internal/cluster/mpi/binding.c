@@ -20,12 +20,11 @@ static MPI_Comm node;
 // MPIs install signal handlers as they start: MPICH takes SIGUSR1, UCX and
 // Open MPI take SIGSEGV. Go needs its own back. Any other handler has to run on
 // the signal stack, as a goroutine's stack is too small for it.
-static int init_keeping_handlers(void) {
+static int init_keeping_handlers(int *provided) {
 	static struct sigaction before[NSIG];
 	for (int s = 1; s < NSIG; s++) sigaction(s, NULL, &before[s]);
 
-	int provided;
-	TRY(MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided));
+	TRY(MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, provided));
 
 	for (int s = 1; s < NSIG; s++) {
 		struct sigaction now;
@@ -37,8 +36,10 @@ static int init_keeping_handlers(void) {
 	return MPI_SUCCESS;
 }
 
-int job_start(place *p) {
-	TRY(init_keeping_handlers());
+int job_start(place *p, int *allows_threads) {
+	int provided;
+	TRY(init_keeping_handlers(&provided));
+	*allows_threads = provided >= MPI_THREAD_FUNNELED;
 	TRY(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN));
 	TRY(MPI_Comm_rank(MPI_COMM_WORLD, &p->rank));
 	TRY(MPI_Comm_size(MPI_COMM_WORLD, &p->size));
@@ -146,12 +147,15 @@ int window_put(window *w, int rank, int64_t offset, uint64_t *words, int count) 
 	return MPI_Win_flush(rank, w->win);
 }
 
+// A segment is locked while it is open too, as MPI_Win_sync needs a lock.
 int segment_open(window *w, int64_t bytes) {
 	int node_rank, unit;
 	MPI_Aint size;
 	TRY(MPI_Comm_rank(node, &node_rank));
 	TRY(MPI_Win_allocate_shared(node_rank == 0 ? bytes : 0, 1, MPI_INFO_NULL, node, &w->base, &w->win));
-	return MPI_Win_shared_query(w->win, 0, &size, &unit, &w->base);
+	TRY(MPI_Win_set_errhandler(w->win, MPI_ERRORS_RETURN));
+	TRY(MPI_Win_shared_query(w->win, 0, &size, &unit, &w->base));
+	return MPI_Win_lock_all(MPI_MODE_NOCHECK, w->win);
 }
 
-int segment_close(window *w) { return MPI_Win_free(&w->win); }
+int segment_sync(window *w) { return MPI_Win_sync(w->win); }

@@ -22,7 +22,7 @@ typedef struct {
 	void *base;
 } window;
 
-int job_start(place *p);
+int job_start(place *p, int *allows_threads);
 int job_finish(void);
 void job_abort(int status);
 int job_sum(int64_t *values, int count, int node_only);
@@ -45,5 +45,6 @@ int window_get(window *w, int rank, int64_t offset, uint64_t *words, int count);
 int window_put(window *w, int rank, int64_t offset, uint64_t *words, int count);
 
 // segment_open gives all ranks of a node the same bytes, at least 8-aligned.
+// window_close frees them.
 int segment_open(window *w, int64_t bytes);
-int segment_close(window *w);
+int segment_sync(window *w);

@@ -43,8 +43,14 @@ func HasSetting(name string) bool {
 func Start() (Job, error) {
 	runtime.LockOSThread()
 	var p C.place
-	if err := failure(C.job_start(&p)); err != nil {
+	var allowsThreads C.int
+	if err := failure(C.job_start(&p, &allowsThreads)); err != nil {
 		return nil, fmt.Errorf("starting %s: %w", Library(), err)
+	}
+	allowing := []int64{int64(allowsThreads)}
+	if sum(allowing, inJob); allowing[0] < int64(p.size) {
+		must("ending MPI", C.job_finish())
+		return nil, ErrNoThreads
 	}
 	place := collective.Place{Rank: int(p.rank), Size: int(p.size), NodeRank: int(p.node_rank), NodeRanks: int(p.node_ranks)}
 	return &transport{place: place, senders: map[int]*sender{}, receivers: map[int]*receiver{}}, nil

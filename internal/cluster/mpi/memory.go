@@ -72,7 +72,8 @@ func (t *transport) OpenSegment(bytes int) (collective.Segment, error) {
 			return collective.Segment{
 				Bytes:   unsafe.Slice((*byte)(handle.base), bytes),
 				Owner:   t.place.NodeRank == 0,
-				Release: func() { must("freeing shared memory", C.segment_close(&handle)) },
+				Sync:    func() { must("sharing memory", C.segment_sync(&handle)) },
+				Release: func() { must("freeing shared memory", C.window_close(&handle)) },
 			}, nil
 		}
 		if node := int64(allowance.Read()); node > 0 && int64(bytes)*int64(ranks) > node/2 {
@@ -80,7 +81,7 @@ func (t *transport) OpenSegment(bytes int) (collective.Segment, error) {
 				"make /dev/shm larger, or run one rank a node", bytes>>20, ranks)
 		}
 	}
-	return collective.Segment{Bytes: make([]byte, bytes), Owner: true, Release: func() {}}, nil
+	return collective.Segment{Bytes: make([]byte, bytes), Owner: true, Sync: func() {}, Release: func() {}}, nil
 }
 
 // fitsSharedMemory asks beforehand, because some MPIs map more than there is,

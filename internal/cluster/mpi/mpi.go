@@ -8,7 +8,15 @@
 // registered with a network card. So all data passes through C buffers.
 package mpi
 
-import "hitucc/collective"
+import (
+	"errors"
+
+	"hitucc/collective"
+)
+
+// ErrNoThreads is what Start returns on all ranks, with MPI ended again, if one
+// of them may not have threads beside the one that calls MPI. Go always has.
+var ErrNoThreads = errors.New("does not allow threads (MPI_THREAD_FUNNELED)")
 
 // Job is this process's membership in an MPI job. Only the goroutine that
 // started it may use it. When an MPI call fails, the job ends with status 4.

@@ -2,9 +2,11 @@ package mpi_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"hitucc/internal/base/fault"
 	"hitucc/internal/testing/mpitest"
 )
 
@@ -30,5 +32,30 @@ func TestTransport(t *testing.T) {
 				t.Error(r)
 			}
 		})
+	}
+}
+
+// preloaded runs the probe on three ranks, with a C file of testdata in place of some of MPI's functions.
+func preloaded(t *testing.T, source, trial string) mpitest.Result {
+	probe, library := mpitest.Default.Build(t, mpitest.Probe), filepath.Join(t.TempDir(), "preload.so")
+	if r := mpitest.Wait(t, mpitest.Command(t, mpitest.Default.Compiler, "-shared", "-fPIC", "-o", library, filepath.Join("testdata", source))); r.Status != 0 {
+		t.Fatal(r)
+	}
+	return mpitest.Wait(t, mpitest.Default.Command(t, 3, "env", "LD_PRELOAD="+library, probe, trial))
+}
+
+func TestMPIWithoutThreadsIsRefusedOnce(t *testing.T) {
+	t.Parallel()
+	if r := preloaded(t, "no_threads.c", "threads"); r.Status != fault.BadInput || r.Stdout != "" || strings.Count(r.Stderr, "does not allow threads") != 1 {
+		t.Error(r)
+	}
+}
+
+// x86 would show a missing MPI_Win_sync in no result, so the calls are counted.
+func TestSharedMemoryIsSynchronized(t *testing.T) {
+	t.Parallel()
+	r := preloaded(t, "count_syncs.c", "all")
+	if segments := strings.Count(r.Stdout, "segment"); r.Status != 0 || segments == 0 || strings.Count(r.Stdout, "segment synced 2 times") != segments {
+		t.Error(r)
 	}
 }

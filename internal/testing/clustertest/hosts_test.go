@@ -86,13 +86,19 @@ func TestMPICH(t *testing.T) {
 			t.Errorf("%s: %v", strategy, r)
 		}
 	}
+	// PMI_FD is as a shell under srun --mpi=pmi2 leaves it.
+	if r := mpitest.MPICH.With("-pmi-port", "-genv", "PMI_FD", "99").Run(t, 3, "--format", "indexes", table); r.Status != 0 || r.Stdout != keys || !strings.Contains(r.Stderr, "3 ranks") {
+		t.Errorf("-pmi-port: %v", r)
+	}
 }
 
 func TestWrongLauncher(t *testing.T) {
 	t.Parallel()
 	table := filepath.Join(t.TempDir(), "table.csv")
 	smallTable(t, table)
-	for _, wrong := range [][2]mpitest.MPI{{mpitest.OpenMPI, mpitest.MPICH}, {mpitest.MPICH, mpitest.OpenMPI}} {
+	for _, wrong := range [][2]mpitest.MPI{
+		{mpitest.OpenMPI, mpitest.MPICH}, {mpitest.MPICH, mpitest.OpenMPI}, {mpitest.MPICH.With("-pmi-port"), mpitest.OpenMPI},
+	} {
 		wantRefusal(t, mpitest.Wait(t, wrong[0].Command(t, 3, wrong[1].Binary(t), table)), "Use the mpirun of")
 	}
 }
