@@ -26,8 +26,20 @@ refuse() { say "$*"; exit 2; }
 job=$SLURM_JOB_ID
 args=("$@")
 
+# The last task of an array has the array's number, which to SLURM means all its tasks.
+this_job=$job
+[[ ${SLURM_ARRAY_JOB_ID-} != "$job" ]] || this_job=${job}_$SLURM_ARRAY_TASK_ID
+
+# A job inherits the variables of the job that it was submitted from, such as an
+# interactive shell's. Drop those that do not describe this one.
+unset SLURM_STEP_NUM_TASKS PMI_RANK PMIX_RANK
+[[ ! ${SLURM_STEP_ID-} ]] || unset "${!SLURM_CPU_BIND@}" SLURM_DISTRIBUTION
+[[ ${SLURM_MPI_TYPE-} != none ]] || unset SLURM_MPI_TYPE
+tasks=$(tr -d '()' <<<"${SLURM_TASKS_PER_NODE-}" | tr x, '*+') # 4(x2),1 is 4*2+1
+[[ ! $tasks || $((tasks)) == "${SLURM_NTASKS-}" ]] || unset SLURM_NTASKS SLURM_NPROCS
+
 # SLURM runs a copy of the script, but knows where the original is.
-origin=$(dirname "$(scontrol show job "$job" | sed -n 's/^ *Command=\(.*\.sbatch\).*/\1/p')")
+origin=$(dirname "$(scontrol show job "$this_job" | sed -n 's/^ *Command=\(.*\.sbatch\).*/\1/p')")
 program=$(PATH=$origin/..:$origin/../../../bin:$PATH:. type -P "${HITUCC:-hitucc}") ||
 	refuse "cannot find ${HITUCC:-hitucc}: run make, or set HITUCC to its path"
 version=$("$program" --version) || refuse "$program does not start here: load the module of its MPI before sbatch"
@@ -79,7 +91,7 @@ if given checkpoint; then checkpoint=$value; else flags+=(--checkpoint "$checkpo
 
 # The time left is [[days-]hours:]minutes:seconds, or a word if there is no limit.
 last_call=
-left=$(squeue --noheader --jobs="$job" --format=%L)
+left=$(squeue --noheader --jobs="$this_job" --format=%L)
 if [[ $left =~ ^(([0-9]+)-)?(([0-9]+):)?([0-9]+):([0-9]+)$ ]] && ! given time-limit; then
 	part=("${BASH_REMATCH[@]}")
 	left=$((((10#0${part[2]} * 24 + 10#0${part[4]}) * 60 + 10#${part[5]}) * 60 + 10#${part[6]}))
@@ -93,7 +105,7 @@ restarts=${SLURM_RESTART_COUNT:-0}
 say "run $((restarts + 1)) of job $job: ${launcher[*]} $program ${flags[*]-} $*"
 
 has_checkpoint() { [[ $(ls "$checkpoint" 2>/dev/null) ]]; }
-requeue() { ((restarts < ${HITUCC_REQUEUES:-20})) && say "$1; requeuing" && scontrol requeue "$job"; }
+requeue() { ((restarts < ${HITUCC_REQUEUES:-20})) && say "$1; requeuing" && scontrol requeue "$this_job"; }
 
 # The launcher runs in the background so that the shell can act on signals.
 # SIGTERM means scancel or pre-emption; SLURM then decides about requeuing.

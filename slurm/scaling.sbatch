@@ -19,8 +19,16 @@ refuse() { printf 'scaling.sbatch: %s\n' "$*" >&2; exit 2; }
 
 [[ ${SLURM_JOB_ID-} ]] || refuse "usage: sbatch [sbatch's options] scaling.sbatch [flags] TABLE"
 
-# SLURM runs a copy of the script, but knows where the original is.
-origin=$(dirname "$(scontrol show job "$SLURM_JOB_ID" | sed -n 's/^ *Command=\(.*\.sbatch\).*/\1/p')")
+# A job inherits the variables of the job that it was submitted from, such as an
+# interactive shell's. Drop those that do not describe this one.
+unset SLURM_STEP_NUM_TASKS PMI_RANK PMIX_RANK
+[[ ! ${SLURM_STEP_ID-} ]] || unset "${!SLURM_CPU_BIND@}" SLURM_DISTRIBUTION
+[[ ${SLURM_MPI_TYPE-} != none ]] || unset SLURM_MPI_TYPE
+tasks=$(tr -d '()' <<<"${SLURM_TASKS_PER_NODE-}" | tr x, '*+') # 4(x2),1 is 4*2+1
+[[ ! $tasks || $((tasks)) == "${SLURM_NTASKS-}" ]] || unset SLURM_NTASKS SLURM_NPROCS
+
+# SLURM runs a copy of the script, but knows where the original is. In an array it may say so for each task.
+origin=$(dirname "$(scontrol show job "$SLURM_JOB_ID" | sed -n 's/^ *Command=\(.*\.sbatch\).*/\1/p' | head -n 1)")
 locate() { PATH=$origin/..:$origin/../build:$origin/../../../bin:$PATH:. type -P "$1"; }
 program=$(locate "${HITUCC:-hitucc}") || refuse "cannot find ${HITUCC:-hitucc}: run make, or set HITUCC to its path"
 if ! bench=$(locate "${HITUCC_BENCH:-hitucc-bench}"); then
@@ -31,7 +39,8 @@ version=$("$program" --version) || refuse "$program does not start here: load th
 
 most=${SLURM_NTASKS:-$SLURM_JOB_NUM_NODES}
 threads=${SLURM_CPUS_PER_TASK:-1}
-[[ ${SLURM_NTASKS-} ]] || threads=$SLURM_CPUS_ON_NODE
+# With one rank a node, each gets as many threads as the smallest node has CPUs.
+[[ ${SLURM_NTASKS-} ]] || threads=$(tr , '\n' <<<"$SLURM_JOB_CPUS_PER_NODE" | cut -d'(' -f1 | sort -n | head -n 1)
 ranks=$most
 for ((n = 1; n < most; n *= 2)); do ranks+=,$n; done
 

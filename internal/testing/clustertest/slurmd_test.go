@@ -12,7 +12,8 @@ import (
 )
 
 // Each node claims two CPUs, whatever the machine has. Jobs are scheduled at
-// once, and a requeued one need not wait the usual two minutes.
+// once, and a requeued one need not wait the usual two minutes. salloc opens its
+// shell on a node, as at most sites.
 const slurmConf = `
 ClusterName=test
 SlurmctldHost=alder
@@ -34,6 +35,7 @@ SelectTypeParameters=CR_CPU
 SchedulerType=sched/builtin
 SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0
 SlurmdParameters=config_overrides
+LaunchParameters=use_interactive_step
 NodeName=alder,birch,cedar CPUs=2
 PartitionName=all Nodes=ALL Default=YES MaxTime=2-00:00:00 State=UP
 `
@@ -67,6 +69,13 @@ func (c *cluster) daemon(t *testing.T, host int, args ...string) {
 	cmd.Cancel = func() error { return cmd.Process.Kill() }
 	check(t, cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() }) // it reports the kill at the end of the test
+}
+
+func (c *cluster) awaitEmptyQueue(t *testing.T) {
+	t.Helper()
+	if !mpitest.Eventually(func() bool { return c.run(t, "squeue", "--noheader") == mpitest.Result{} }) {
+		t.Fatalf("jobs are left: %v", c.run(t, "squeue"))
+	}
 }
 
 // batchJob is a job submitted to the cluster's SLURM.
