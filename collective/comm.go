@@ -39,6 +39,7 @@ type Comm struct {
 	inbox               map[Tag][]pending
 	// handlers take the packets of their tag as they arrive, in any Poll.
 	handlers map[Tag]func(Message)
+	stop     *sharedStop // nil unless ShareStop is in force
 
 	arrivals       uint64 // packets so far
 	lastEmptyPoll  time.Time
@@ -164,6 +165,7 @@ func (c *Comm) take(from int, tag Tag) (Message, bool) {
 
 // Poll moves messages, and serves the windows and sums that are open.
 func (c *Comm) Poll() {
+	c.passStop()
 	// The bound returns control to a caller whom others keep busy without end.
 	for range 64 + 4*c.Size() {
 		from, p, ok := c.transport.Next()

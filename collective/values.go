@@ -112,11 +112,11 @@ func (c *Comm) Agree(err error) error {
 	return fault.With(first.Status, errors.New(first.Text))
 }
 
-// OnRoot runs do on rank 0, and returns its error on every rank.
+// OnRoot runs do on rank 0, and returns its error on every rank. do must not communicate.
 func (c *Comm) OnRoot(do func() error) error {
 	var err error
 	if c.Rank() == 0 {
-		err = do()
+		c.listenDuring(func() { err = do() })
 	}
 	return c.Agree(err)
 }

@@ -4,7 +4,7 @@
 // reads, writes and prints. An Action returns an error with a fault status,
 // which is printed once; an error that keeps one rank from a collective call
 // must first be shared through Comm.OnRoot or Comm.Agree. The Action's c.Context
-// ends on SIGINT or SIGTERM.
+// ends on SIGINT or SIGTERM to any rank.
 package cli
 
 import (
@@ -39,7 +39,9 @@ func Main() int {
 	go signals.serve(env)
 
 	// The other ranks wait here, without spinning, while rank 0 writes.
-	err = world.Comm.Agree(run(signals.stop, newApp(env), os.Args[1:]))
+	ctx, release := world.Comm.ShareStop(signals.stop)
+	err = world.Comm.Agree(run(ctx, newApp(env), os.Args[1:]))
+	release()
 	env.EndProgress()
 	if err != nil {
 		env.Alert(err.Error() + advice(err))

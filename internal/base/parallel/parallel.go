@@ -27,6 +27,15 @@ func For(workers, items int, do func(worker, item int)) {
 	running.Wait()
 }
 
+// Until is For, but starts no item once stop is true.
+func Until(stop func() bool, workers, items int, do func(worker, item int)) {
+	For(workers, items, func(worker, item int) {
+		if !stop() {
+			do(worker, item)
+		}
+	})
+}
+
 // Try is For for work that can fail. It returns the error of the first item that has one.
 func Try(workers, items int, do func(worker, item int) error) error {
 	errs := make([]error, items)

@@ -4,6 +4,7 @@ package commtest
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,7 +17,7 @@ import (
 
 // All runs every check. It is collective, and returns the same on all ranks.
 func All(c *collective.Comm) error {
-	for _, check := range []func(*collective.Comm) error{messages, acknowledgements, trees, values, sums, agreement, exchange, window, sharing} {
+	for _, check := range []func(*collective.Comm) error{messages, acknowledgements, trees, values, sums, agreement, exchange, window, sharing, stops} {
 		if err := c.Agree(check(c)); err != nil {
 			return err
 		}
@@ -214,6 +215,29 @@ func sharing(c *collective.Comm) error {
 			f.expect(len(part) == 0 || uintptr(unsafe.Pointer(&part[0]))%8 == 0, "shared part %d is not aligned", i)
 		}
 		release()
+	}
+	return f.err
+}
+
+// stops ends the context of no rank, the first or the last, while all ranks compute.
+func stops(c *collective.Comm) error {
+	var f findings
+	for _, victim := range []int{-1, 0, c.Size() - 1} {
+		own, cancel := context.WithCancel(context.Background())
+		ctx, release := c.ShareStop(own)
+		if c.Barrier(); c.Rank() == victim {
+			cancel()
+		}
+		if victim >= 0 && c.Rank() == 0 {
+			c.Work(func() { <-ctx.Done() })
+		}
+		for b := c.Backoff(); victim >= 0 && ctx.Err() == nil; b.Wait(nil) {
+			c.Poll()
+		}
+		c.Barrier()
+		f.expect((ctx.Err() != nil) == (victim >= 0), "rank %d was stopped, and here the context has %v", victim, ctx.Err())
+		release()
+		cancel()
 	}
 	return f.err
 }
