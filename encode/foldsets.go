@@ -14,7 +14,7 @@ func (f *Folded) TableRow(row uint32) uint32 {
 	return f.Kept[row]
 }
 
-// UnfoldSets rewrites sets of the folded table as sets over so many positions
+// UnfoldSets rewrites minimal sets of the folded table as sets over so many positions
 // of the input, with rows of the table.
 func (f *Folded) UnfoldSets(sets *diffset.List, positions int) *diffset.List {
 	unfolded := diffset.New(positions)
@@ -30,7 +30,7 @@ func (f *Folded) UnfoldSets(sets *diffset.List, positions int) *diffset.List {
 		}
 		unfolded.Append(set, diffset.Pair{f.TableRow(pair[0]), f.TableRow(pair[1])})
 	}
-	unfolded.Minimise()
+	unfolded.Sort()
 	return unfolded
 }
 

@@ -10,6 +10,7 @@ import (
 	"hitucc/collective"
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/groups"
 	"hitucc/internal/source"
@@ -92,8 +93,8 @@ func BenchmarkVectorKernel(b *testing.B) {
 	}
 	forTables(b, tallTables, func(b *testing.B, columns []codes.Vector) {
 		rows := columns[0].Len()
-		known := seed(columns, nil, seedPasses(rows), 1)
-		s := batchSource{columns, sortRows(columns, known, groups.Range(0, rows), usualGrain), wholeTriangle(rows, 1, []int{1})}
+		known := seed(columns, nil, seedPasses(rows), 1, stopping.Never)
+		s := batchSource{columns, sortRows(columns, known, groups.Range(0, rows), usualGrain, stopping.Never), wholeTriangle(rows, 1, []int{1})}
 		batch := s.rows(0)
 		compareAll := func(vector bool) float64 {
 			return seconds(func() {
@@ -123,9 +124,9 @@ func BenchmarkCompare(b *testing.B) {
 		for b.Loop() {
 			Compare(collective.Solo(), columns, nil, nil, Options{Threads: 2})
 		}
-		known := Sample(columns, 1, 1)
+		known := Sample(columns, 1, 1, stopping.Never)
 		var forecast time.Duration
-		cost := seconds(func() { forecast = Estimate(columns, known, 1) })
+		cost := seconds(func() { forecast = Estimate(b.Context(), columns, known, 1) })
 		alone := seconds(func() { Compare(collective.Solo(), columns, known, nil, Options{}) })
 		b.ReportMetric(forecast.Seconds()/alone, "forecast")
 		b.ReportMetric(cost/alone, "forecast-cost")

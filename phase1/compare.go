@@ -7,7 +7,7 @@ import (
 	"github.com/bits-and-blooms/bitset"
 
 	"hitucc/collective"
-	"hitucc/internal/base/cputime"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/core/groups"
@@ -32,6 +32,8 @@ type Options struct {
 	// Pause, unless nil, is polled on every rank. One true pauses all ranks,
 	// each as soon as it has done some work.
 	Pause func() bool
+	// Stop, unless nil, is a pause that waits for no work, and stays true once it is.
+	Stop func() bool
 	// Progress, unless nil, is told on rank 0 how many row pairs are done.
 	Progress func(done, total float64)
 
@@ -45,6 +47,9 @@ type Options struct {
 
 func (o Options) withDefaults() Options {
 	o.Threads = max(1, o.Threads)
+	if o.Stop == nil {
+		o.Stop = stopping.Never
+	}
 	if o.grain == (grain{}) {
 		o.grain, o.bandBytes = usualGrain, usualBandBytes
 	}
@@ -53,9 +58,9 @@ func (o Options) withDefaults() Options {
 
 // Result is the outcome of a comparison.
 type Result struct {
-	// Sets are minimal, include what was known, and are the same on every rank.
+	// Sets include what was known, and are the same on every rank. They are minimal, unless Stop was true.
 	Sets   *diffset.List
-	Plan   *Plan // on rank 0
+	Plan   *Plan // on rank 0; nil if Stop came before the rows had their order
 	Paused bool  // some pairs are left; the same on every rank
 	Pairs  int64 // that this rank compared
 }
@@ -73,17 +78,20 @@ func Compare(c *collective.Comm, columns []codes.Vector, known *diffset.List, re
 	rows := columns[0].Len()
 	s := &batchSource{columns: columns}
 	if resume != nil {
-		known = withSets(len(columns), known)
+		c.Work(func() { known = withSets(len(columns), known, o.Stop) })
 		s.triangle = newTriangle(o.grain, evenBounds(0, rows, resume.Batches), resume.Batches)
 		s.order = resume.Order
 		s.triangle.Finished = resume.Finished
 	} else {
 		batches := batchCount(o.Batches, rows, threads, o.grain)
 		s.triangle = newTriangle(o.grain, evenBounds(0, rows, batches), batches)
-		cputime.Work(func() {
-			known = seed(columns, known, seedPasses(rows), o.Threads)
-			s.order = deal(sortRows(columns, known, groups.Range(0, rows), o.grain), s.triangle.Bounds, o.grain)
+		c.Work(func() {
+			known = seed(columns, known, seedPasses(rows), o.Threads, o.Stop)
+			s.order = deal(sortRows(columns, known, groups.Range(0, rows), o.grain, o.Stop), s.triangle.Bounds, o.grain)
 		})
+		if o.Stop() { // a plan would keep a poor order for good
+			return run(c, nil, known, nil, o)
+		}
 	}
 	result := run(c, s, known, threads, o)
 	result.Plan = &Plan{Batches: s.triangle.batches(), Order: s.order, Finished: s.triangle.Finished}
@@ -101,12 +109,16 @@ func CompareNew(c *collective.Comm, columns []codes.Vector, known *diffset.List,
 	}
 	rows := columns[0].Len()
 	newRows := rows - oldRows
-	known = seed(columns, known, seedPasses(rows)*newRows/rows, o.Threads)
+	var sorted []uint32
+	c.Work(func() {
+		known = seed(columns, known, seedPasses(rows)*newRows/rows, o.Threads, o.Stop)
+		sorted = sortRows(columns, known, groups.Range(oldRows, rows), o.grain, o.Stop)
+	})
 	size := ceilDiv(rows, batchCount(o.Batches, rows, threads, o.grain))
 	bounds, order := []int{0}, []uint32(nil)
 	if newRows > 0 {
 		bounds = evenBounds(0, newRows, ceilDiv(newRows, size))
-		order = deal(sortRows(columns, known, groups.Range(oldRows, rows), o.grain), bounds, o.grain)
+		order = deal(sorted, bounds, o.grain)
 	}
 	leading := len(bounds) - 1
 	if oldRows > 0 {
@@ -117,10 +129,10 @@ func CompareNew(c *collective.Comm, columns []codes.Vector, known *diffset.List,
 }
 
 // withSets returns a minimal copy of sets, which may be nil.
-func withSets(columns int, sets *diffset.List) *diffset.List {
+func withSets(columns int, sets *diffset.List, stop func() bool) *diffset.List {
 	list := diffset.New(columns)
 	if sets != nil {
-		list.Merge(sets)
+		list.MergeUntil(stop, sets)
 	}
 	return list
 }

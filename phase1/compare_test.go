@@ -277,8 +277,21 @@ func TestCompareOnSeveralFullBlocks(t *testing.T) {
 func TestEstimateTakesAnyTable(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 5))
 	for _, rows := range []int{2, 9, 1000, 9000, 16384, 70000} {
-		if cpu := Estimate(noise(r, rows, 2, 50, 300, 5000), nil, 2); cpu < 0 || cpu == 0 && rows > 1000 {
+		if cpu := Estimate(t.Context(), noise(r, rows, 2, 50, 300, 5000), nil, 2); cpu < 0 || cpu == 0 && rows > 1000 {
 			t.Errorf("%d rows were forecast to take %v", rows, cpu)
 		}
+	}
+}
+
+func TestAStopWaitsForNoWork(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	columns := noise(r, 200, slices.Repeat([]int{4}, 30)...)
+	polls := 0
+	if sets := Sample(columns, 1, 1, func() bool { polls++; return polls > 3 }); sets.Len() > 0 {
+		t.Errorf("a stopped sample has %d sets", sets.Len())
+	}
+	x := &trial{columns: columns, ranks: 3, random: r, options: Options{Stop: func() bool { return true }}}
+	if got := x.compare(t, nil, nil); !got.Paused || got.Pairs > 0 || got.Sets.Len() > 0 || got.Plan != nil {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -9,15 +9,16 @@ import (
 )
 
 // sortRows puts similar rows side by side, in place. If some blocks are named,
-// only they get their final rows, which is much less work.
-func sortRows(columns []codes.Vector, known *diffset.List, rows []uint32, g grain, blocks ...int) []uint32 {
-	s := sorter{grain: g, blocks: blocks, codes: make([]uint32, len(rows)), moved: make([]uint32, len(rows))}
-	s.sort(rows, 0, sortKey(columns, known, float64(len(rows))/float64(g.blockRows())))
+// only they get their final rows, which is much less work. A stop leaves the rows in some order.
+func sortRows(columns []codes.Vector, known *diffset.List, rows []uint32, g grain, stop func() bool, blocks ...int) []uint32 {
+	s := sorter{stop: stop, grain: g, blocks: blocks, codes: make([]uint32, len(rows)), moved: make([]uint32, len(rows))}
+	s.sort(rows, 0, sortKey(columns, known, float64(len(rows))/float64(g.blockRows()), stop))
 	return rows
 }
 
 // sorter is a radix sort that goes from the first column to the last.
 type sorter struct {
+	stop         func() bool
 	grain        grain
 	blocks       []int // nil for all
 	codes, moved []uint32
@@ -28,7 +29,7 @@ type sorter struct {
 func (s *sorter) sort(rows []uint32, offset int, by []*codes.Vector) {
 	last := offset + len(rows) - 1
 	wanted := func(block int) bool { return offset/s.grain.blockRows() <= block && block <= last/s.grain.blockRows() }
-	if len(by) == 0 || offset/s.grain.TileRows == last/s.grain.TileRows || s.blocks != nil && !slices.ContainsFunc(s.blocks, wanted) {
+	if len(by) == 0 || offset/s.grain.TileRows == last/s.grain.TileRows || s.blocks != nil && !slices.ContainsFunc(s.blocks, wanted) || s.stop() {
 		return
 	}
 	from := uint32(0)

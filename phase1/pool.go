@@ -260,12 +260,12 @@ func (p *pool) deliver(c *batchCopy, load func() *kernel.Rows) {
 // submit has a worker call pack, even during a pause, and then signal.
 func (p *pool) submit(pack func()) { p.change(func() { p.toPack = append(p.toPack, pack) }) }
 
-// pause stops the workers, but not before they have finished one piece: runs
-// that pause at once must still get to the end.
-func (p *pool) pause() {
+// pause stops the workers. Unless atOnce, they first finish one piece: runs
+// that pause all the time must still get to the end.
+func (p *pool) pause(atOnce bool) {
 	p.change(func() {
 		p.pausing = true
-		p.abandon.Store(p.pairs.Load() > 0)
+		p.abandon.Store(atOnce || p.abandon.Load() || p.pairs.Load() > 0)
 	})
 }
 

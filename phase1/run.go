@@ -7,7 +7,6 @@ import (
 	"github.com/bits-and-blooms/bitset"
 
 	"hitucc/collective"
-	"hitucc/internal/base/cputime"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/core/diffset"
 	"hitucc/phase1/internal/kernel"
@@ -23,7 +22,7 @@ const (
 
 // setup is what rank 0 tells all ranks before they start.
 type setup struct {
-	Triangle *triangle
+	Triangle *triangle // nil if there is nothing to start
 	Known    *diffset.List
 	Unique   []uint64 // the columns in which no two rows agree
 	RowBytes int      // of a batch that is laid out
@@ -31,7 +30,7 @@ type setup struct {
 
 // run is one rank's part in doing the tasks of a triangle. The source, known and the
 // threads of all ranks are given on rank 0 only, where run replaces the
-// triangle's finished pieces.
+// triangle's finished pieces. Without a source there, all ranks pause at once.
 func run(c *collective.Comm, s *batchSource, known *diffset.List, threads []int, o Options) Result {
 	var (
 		t        *triangle
@@ -40,7 +39,7 @@ func run(c *collective.Comm, s *batchSource, known *diffset.List, threads []int,
 		rowBytes int
 		progress func(pairs int64)
 	)
-	if c.Rank() == 0 {
+	if s != nil {
 		t, unique, rowBytes = s.triangle, uniqueColumns(s.columns), kernel.BytesARow(s.columns)
 		open := newOpenTasks(t)
 		if earlier := t.pairs() - open.total; o.Progress != nil {
@@ -53,7 +52,9 @@ func run(c *collective.Comm, s *batchSource, known *diffset.List, threads []int,
 		}
 	}
 	all := collective.BroadcastValue(c, setup{t, known, unique, rowBytes})
-	t, known = all.Triangle, all.Known
+	if t, known = all.Triangle, all.Known; t == nil {
+		return Result{Sets: known, Paused: true}
+	}
 
 	band, room := batchLimits(t, all.RowBytes, o)
 	if c.Rank() == 0 {
@@ -68,7 +69,7 @@ func run(c *collective.Comm, s *batchSource, known *diffset.List, threads []int,
 	}
 	supply.fetch(workers.add(scatterTasks(c, tasks), band))
 	if o.Pause != nil && o.Pause() {
-		workers.pause()
+		workers.pause(false)
 	}
 	workers.start(o.Threads, func() *kernel.Worker { return kernel.NewWorker(known, all.Unique, kernel.Vector && !o.portable) })
 	paused := communicate(c, workers, supply, newThief(c, workers, supply, band, o), progress, o)
@@ -77,8 +78,12 @@ func run(c *collective.Comm, s *batchSource, known *diffset.List, threads []int,
 	if c.Rank() == 0 {
 		sets = known
 	}
-	cputime.Work(func() { sets.Merge(workers.close()...) })
-	sets = collective.BroadcastValue(c, collective.ReduceValue(c, sets, func(a, b *diffset.List) *diffset.List { a.Merge(b); return a }))
+	merge := func(into *diffset.List, others ...*diffset.List) *diffset.List {
+		c.Work(func() { into.MergeUntil(o.Stop, others...) })
+		return into
+	}
+	merge(sets, workers.close()...)
+	sets = collective.BroadcastValue(c, collective.ReduceValue(c, sets, func(a, b *diffset.List) *diffset.List { return merge(a, b) }))
 	if finished := collective.ReduceValue(c, &workers.finished, (*bitset.BitSet).Union); c.Rank() == 0 {
 		t.Finished = t.Finished.Union(finished)
 	}
@@ -98,8 +103,8 @@ func communicate(c *collective.Comm, workers *pool, supply supplier, steal *thie
 		lastVote = time.Now()
 	)
 	for backoff := c.Backoff(); ; backoff.Wait(workers.wake) {
-		if !workers.pausing && o.Pause != nil && o.Pause() {
-			workers.pause()
+		if stop := o.Stop(); stop && !workers.abandon.Load() || !workers.pausing && o.Pause != nil && o.Pause() {
+			workers.pause(stop)
 		}
 		stealing := steal.step()
 		ended, stopped, complete := workers.status()
@@ -124,7 +129,7 @@ func communicate(c *collective.Comm, workers *pool, supply supplier, steal *thie
 				return totals[unfinished] > 0
 			}
 			if totals[pausing] > 0 {
-				workers.pause()
+				workers.pause(false)
 			}
 		}
 	}

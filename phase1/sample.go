@@ -29,11 +29,11 @@ const (
 )
 
 // Sample returns the minimal difference sets of a sample of row pairs. They
-// depend on the seed, and not on the number of threads.
-func Sample(columns []codes.Vector, seed uint64, threads int) *diffset.List {
+// depend on the seed, and not on the number of threads. After a stop there are none.
+func Sample(columns []codes.Vector, seed uint64, threads int, stop func() bool) *diffset.List {
 	found := make([]*diffset.List, len(columns))
 	comparers := make([]*groups.Comparer, max(1, threads))
-	parallel.For(threads, len(columns), func(worker, column int) {
+	parallel.Until(stop, threads, len(columns), func(worker, column int) {
 		if comparers[worker] == nil {
 			comparers[worker] = groups.NewComparer(columns)
 		}
@@ -41,7 +41,12 @@ func Sample(columns []codes.Vector, seed uint64, threads int) *diffset.List {
 		found[column] = setsOf(comparers[worker], len(columns), pairs)
 	})
 	sets := diffset.New(len(columns))
-	sets.Merge(found...)
+	if !stop() {
+		sets.MergeUntil(stop, found...)
+	}
+	if stop() {
+		return diffset.New(len(columns))
+	}
 	return sets
 }
 

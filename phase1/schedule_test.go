@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/groups"
 )
 
@@ -106,8 +107,8 @@ func TestDealKeepsBlocksTogether(t *testing.T) {
 
 func TestSortingSomeBlocksGivesTheirRows(t *testing.T) {
 	columns := noise(rand.New(rand.NewPCG(1, 1)), 3000, 3, 5, 40, 300)
-	g, known := grain{8, 1}, seed(columns, nil, 2, 2)
-	all, some := sortRows(columns, known, groups.Range(0, 3000), g), sortRows(columns, known, groups.Range(0, 3000), g, 7, 50)
+	g, known := grain{8, 1}, seed(columns, nil, 2, 2, stopping.Never)
+	all, some := sortRows(columns, known, groups.Range(0, 3000), g, stopping.Never), sortRows(columns, known, groups.Range(0, 3000), g, stopping.Never, 7, 50)
 	for _, block := range []int{7, 50} {
 		if from, to := block*g.blockRows(), (block+1)*g.blockRows(); !slices.Equal(all[from:to], some[from:to]) {
 			t.Errorf("block %d has rows %v, want %v", block, some[from:to], all[from:to])

@@ -27,17 +27,17 @@ const (
 func seedPasses(rows int) int { return min(int(math.Sqrt(float64(rows)/2048)), 16) }
 
 // seed returns minimal sets for the kernel to start from: known, or else a
-// sample, improved by so many passes.
-func seed(columns []codes.Vector, known *diffset.List, passes, threads int) *diffset.List {
+// sample, improved by so many passes. After a stop they are only true.
+func seed(columns []codes.Vector, known *diffset.List, passes, threads int, stop func() bool) *diffset.List {
 	if known == nil || known.Len() == 0 {
-		known = Sample(columns, 1, threads)
+		known = Sample(columns, 1, threads, stop)
 	}
-	sets := withSets(len(columns), known)
+	sets := withSets(len(columns), known, stop)
 	// Passes that run side by side cannot build on each other, so there are at least four groups of them.
 	finders := make([]pairFinder, min(threads, ceilDiv(passes, 4)))
 	chosen := make([][]int, len(finders))
 	var tried [][]int
-	for pass := 0; pass < passes; pass += len(finders) {
+	for pass := 0; pass < passes && !stop(); pass += len(finders) {
 		parallel.For(threads, len(finders), func(_, i int) {
 			chosen[i] = hitAll(columns, sets, rand.New(rand.NewPCG(2, uint64(pass+i))))
 		})
@@ -50,7 +50,7 @@ func seed(columns []codes.Vector, known *diffset.List, passes, threads int) *dif
 		}
 		found := make([]*diffset.List, len(tried)-earlier)
 		parallel.For(threads, len(found), func(_, i int) { found[i] = finders[i].find(columns, tried[earlier+i]) })
-		sets.Merge(found...)
+		sets.MergeUntil(stop, found...)
 	}
 	return sets
 }

@@ -26,7 +26,8 @@ type keyModel struct {
 }
 
 // sortKey returns all columns, in the order in which to sort rows that will fill so many blocks.
-func sortKey(columns []codes.Vector, known *diffset.List, blocks float64) (key []*codes.Vector) {
+// After a stop the order is of no use.
+func sortKey(columns []codes.Vector, known *diffset.List, blocks float64, stop func() bool) (key []*codes.Vector) {
 	const mostChosen = 12 // the others follow, those with few values first
 	rest := make([]int, len(columns))
 	for c := range rest {
@@ -34,8 +35,8 @@ func sortKey(columns []codes.Vector, known *diffset.List, blocks float64) (key [
 	}
 	slices.SortStableFunc(rest, func(a, b int) int { return cmp.Compare(columns[a].Distinct, columns[b].Distinct) })
 	if blocks > 2 {
-		m := newKeyModel(columns, known)
-		for blocks > 2 && len(key) < mostChosen {
+		m := newKeyModel(columns, known, stop)
+		for blocks > 2 && len(key) < mostChosen && !stop() {
 			i := m.best(rest, blocks)
 			if i < 0 {
 				break
@@ -52,8 +53,8 @@ func sortKey(columns []codes.Vector, known *diffset.List, blocks float64) (key [
 	return key
 }
 
-// newKeyModel needs known in order of size.
-func newKeyModel(columns []codes.Vector, known *diffset.List) *keyModel {
+// newKeyModel needs known in order of size. A stop leaves the model unfinished.
+func newKeyModel(columns []codes.Vector, known *diffset.List, stop func() bool) *keyModel {
 	const setsWeighed, columnsWeighed, rowsDrawn = 256, 8192, 512
 	m := &keyModel{finer: make([][]int, len(columns)), coarser: make([][]int, len(columns))}
 	for i, weighed := 0, 0; i < min(known.Len(), setsWeighed) && weighed < columnsWeighed; i++ {
@@ -66,7 +67,7 @@ func newKeyModel(columns []codes.Vector, known *diffset.List) *keyModel {
 		drawn[i] = random.Uint32N(uint32(columns[0].Len()))
 	}
 	values := make([]uint32, rowsDrawn)
-	for d := range columns {
+	for d := 0; d < len(columns) && !stop(); d++ {
 		columns[d].Gather(values, drawn)
 		slices.Sort(values)
 		agreeing, run := 1, 0

@@ -57,7 +57,7 @@ func (t *Team) cooperate(p *pool) (tried, won int64) {
 				idle, moved = false, true
 			}
 		case stopped:
-		case idle && p.round.Pause():
+		case idle && p.paused():
 			p.stop()
 			idle = false
 		case idle:

@@ -13,10 +13,11 @@ type deque interface {
 }
 
 // newDeque returns the round's search, at the narrowest width that holds a set.
-func newDeque(r *Round, out *keyBuffer) deque {
+// ending reports that the worker will soon have to put its tasks back.
+func newDeque(r *Round, out *keyBuffer, ending func() bool) deque {
 	switch words := r.Sets.Words; {
 	case r.Oracle:
-		return newOracle(r, out)
+		return newOracle(r, out, ending)
 	case words == 1:
 		return newMMCS[[1]uint64](r, out)
 	case words == 2:
@@ -39,15 +40,20 @@ const chunkWords = 8192
 
 // keyBuffer takes one worker's candidates, and passes on those that are keys.
 type keyBuffer struct {
-	checker Checker
-	chunk   []uint64
-	deliver func(chunk []uint64)
-	bounded bool // the size bound may have hidden a candidate
+	checker   Checker
+	stop      func() bool // as in Round; needed only with a checker
+	undecided []Task      // one for each candidate that failed after a stop
+	chunk     []uint64
+	deliver   func(chunk []uint64)
+	bounded   bool // the size bound may have hidden a candidate
 }
 
 // add takes a candidate, both as a set and in the order of the search.
 func (b *keyBuffer) add(set []uint64, path []int) {
 	if b.checker != nil && !b.checker.Check(path) {
+		if b.stop() {
+			b.undecided = append(b.undecided, make(Task, 2*len(set)).Take(set))
+		}
 		return
 	}
 	if b.chunk = append(b.chunk, set...); len(b.chunk) >= chunkWords {

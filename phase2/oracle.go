@@ -9,6 +9,9 @@ package phase2
 // unhit sets and leave each chosen set critical. That takes trying each choice of
 // one set for each column. Line 16 of algorithm 6.3 takes one union of all
 // critical sets instead, and so finds none of the three keys of {AB, AC, BC}.
+//
+// One answer can take exponential time. But the oracle only prunes, and a wrong yes
+// costs only further nodes, so it says yes when the round is ending.
 
 import (
 	"cmp"
@@ -18,12 +21,19 @@ import (
 	"hitucc/internal/core/diffset"
 )
 
+// askEvery is how many sets or choices the oracle tries between two calls of ending.
+const askEvery = 1024
+
 type oracle struct {
 	sets    *diffset.List
 	order   []int // the columns in most sets first, so that sets are soon hit
 	maxSize int
 	out     *keyBuffer
 	tasks   []Task
+
+	ending  func() bool
+	tries   int  // in the answer at hand
+	hurried bool // ending was true during it
 
 	path     []int
 	unhit    *diffset.List   // cut down to the allowed columns
@@ -32,8 +42,8 @@ type oracle struct {
 	unions   []uint64
 }
 
-func newOracle(r *Round, out *keyBuffer) deque {
-	o := &oracle{sets: r.Sets, maxSize: r.MaxSize, out: out, unhit: diffset.New(r.Sets.Columns)}
+func newOracle(r *Round, out *keyBuffer, ending func() bool) deque {
+	o := &oracle{ending: ending, sets: r.Sets, maxSize: r.MaxSize, out: out, unhit: diffset.New(r.Sets.Columns)}
 	frequency := make([]int, r.Sets.Columns)
 	for i := range r.Sets.Len() {
 		for _, column := range diffset.AppendColumns(o.path, r.Sets.Set(i)) {
@@ -87,7 +97,7 @@ func (o *oracle) visit(task Task) {
 		o.out.add(task.taken(), o.path)
 		return
 	}
-	// An extension exists, so some column is allowed.
+	// Every unhit set has an allowed column.
 	column := o.order[slices.IndexFunc(o.order, func(c int) bool { return diffset.Has(task.allowed(), c) })]
 	exclude := slices.Clone(task)
 	diffset.Remove(exclude.allowed(), column)
@@ -99,7 +109,7 @@ func (o *oracle) visit(task Task) {
 // extendable is the oracle. It leaves the task's unhit sets in o.unhit.
 func (o *oracle) extendable(task Task) bool {
 	words := o.sets.Words
-	o.choices = o.choices[:0]
+	o.choices, o.tries, o.hurried = o.choices[:0], 0, false
 	for _, column := range o.path {
 		o.choices = append(o.choices, emptied(o.critical[column]))
 	}
@@ -118,12 +128,22 @@ func (o *oracle) extendable(task Task) bool {
 		case 0:
 			o.unhit.Append(rest, diffset.Pair{})
 		case 1:
-			o.critical[by].Insert(rest, diffset.Pair{}) // a smaller set is always the better choice
+			if o.mustHurry() {
+				o.critical[by].Append(rest, diffset.Pair{})
+			} else {
+				o.critical[by].Insert(rest, diffset.Pair{}) // a smaller set is always the better choice
+			}
 		}
 	}
 	slices.SortFunc(o.choices, func(a, b *diffset.List) int { return cmp.Compare(a.Len(), b.Len()) })
 	clear(rest)
 	return o.choose(0)
+}
+
+func (o *oracle) mustHurry() bool {
+	o.tries++
+	o.hurried = o.hurried || o.tries%askEvery == 0 && o.ending()
+	return o.hurried
 }
 
 func emptied(l *diffset.List) *diffset.List {
@@ -138,7 +158,8 @@ func (o *oracle) choose(depth int) bool {
 	if o.unhit.Covers(union) {
 		return false
 	}
-	if depth == len(o.choices) {
+	// The choices with the fewest sets come first, so from depth 1 on every column has a critical set.
+	if depth == len(o.choices) || depth > 0 && o.mustHurry() {
 		return true
 	}
 	sets, next := o.choices[depth], o.unions[(depth+1)*words:][:words]

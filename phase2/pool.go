@@ -7,13 +7,21 @@ import (
 	"time"
 
 	"hitucc/internal/base/cputime"
+	"hitucc/internal/core/diffset"
 )
 
 // The nodes that a worker visits between calls of stopOrShare.
 const (
 	strideUnchecked = 256
 	strideChecked   = 1 // a check can take milliseconds
+	// strideWords bounds the words of sets that a stride can go through.
+	strideWords = 1 << 26
 )
+
+// strideOver returns the stride of MMCS without checks.
+func strideOver(sets *diffset.List) int {
+	return min(strideUnchecked, 1+strideWords/(1+len(sets.Bits)))
+}
 
 // pool is the workers of one rank and the tasks that none of them has begun. A
 // worker without a task waits here, and the first busy one to notice moves the
@@ -77,7 +85,7 @@ func (p *pool) runAlone() {
 
 func (p *pool) work(worker Worker, task Task) {
 	var counted int64
-	out := &keyBuffer{checker: worker.Checker, deliver: func(chunk []uint64) {
+	out := &keyBuffer{checker: worker.Checker, stop: p.round.Stop, deliver: func(chunk []uint64) {
 		count := worker.Count(chunk)
 		p.keys.Add(count - counted)
 		counted = count
@@ -85,11 +93,11 @@ func (p *pool) work(worker Worker, task Task) {
 			p.deliver(chunk)
 		}
 	}}
-	stride := strideUnchecked
+	stride := strideOver(p.round.Sets)
 	if worker.Checker != nil || p.round.Oracle {
 		stride = strideChecked
 	}
-	own := newDeque(p.round, out)
+	own := newDeque(p.round, out, func() bool { return p.stopped.Load() || p.paused() })
 	var open []Task
 	if task == nil {
 		task = p.await()
@@ -112,7 +120,7 @@ func (p *pool) work(worker Worker, task Task) {
 		out.flush()
 	}
 	p.update(func() {
-		p.tasks = append(p.tasks, open...)
+		p.tasks = slices.Concat(p.tasks, open, out.undecided)
 		p.bounded = p.bounded || out.bounded
 	})
 }
@@ -125,7 +133,7 @@ func (p *pool) stopOrShare(worker Worker, own deque) {
 	case worker.Checker != nil && worker.Checker.Enough():
 		p.cut.Store(true)
 		p.stop()
-	case p.round.Pause():
+	case p.paused():
 		p.stop()
 	case p.needsTasks.Load():
 		if task := own.give(); task != nil {
@@ -134,6 +142,8 @@ func (p *pool) stopOrShare(worker Worker, own deque) {
 		}
 	}
 }
+
+func (p *pool) paused() bool { return p.round.Pause() || p.round.Stop() }
 
 // update changes the pool under its lock.
 func (p *pool) update(change func()) {

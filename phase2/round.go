@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"hitucc/collective"
-	"hitucc/internal/base/cputime"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/diffset"
 )
 
@@ -25,6 +25,9 @@ type Round struct {
 	Collect func(chunk []uint64)
 	// Pause is polled by all workers. Once it is true on any rank, the round ends early.
 	Pause func() bool
+	// Stop, unless nil, is a pause that does not wait for the check under way. Once it is
+	// true it stays so, and a checker may fail any candidate, which is then left open.
+	Stop func() bool
 	// Progress, unless nil, gets the search nodes and the keys of all ranks so far.
 	Progress func(nodes, keys int64)
 }
@@ -92,6 +95,9 @@ func (t *Team) Close() {
 // true. No task or key is in flight when it returns. It is collective.
 func (t *Team) Run(r Round) Result {
 	var tried, won int64
+	if r.Stop == nil {
+		r.Stop = stopping.Never
+	}
 	p := newPool(&r, t.distribute(&r))
 	if t.mailbox == nil {
 		p.runAlone()
@@ -103,10 +109,10 @@ func (t *Team) Run(r Round) Result {
 	for _, worker := range r.Workers {
 		if worker.Checker != nil {
 			sets, closed := worker.Checker.Learnt()
-			own = own.merge(Result{Learnt: sets, Closed: closed})
+			own = own.merge(Result{Learnt: sets, Closed: closed}, r.Stop)
 		}
 	}
-	all := collective.ReduceValue(t.comm, own, Result.merge)
+	all := collective.ReduceValue(t.comm, own, func(a, b Result) Result { return a.merge(b, r.Stop) })
 	all.Nodes, all.StealsTried, all.StealsWon = p.nodes.Load(), tried, won
 	return all
 }
@@ -117,9 +123,9 @@ func RunAlone(r Round, threads int) Result {
 	return NewTeam(collective.Solo(), r.Sets.Columns).Run(r)
 }
 
-func (r Result) merge(other Result) Result {
+func (r Result) merge(other Result, stop func() bool) Result {
 	if other.Learnt.Len() > 0 {
-		r.Learnt.Merge(other.Learnt)
+		r.Learnt.MergeUntil(stop, other.Learnt)
 	}
 	r.Open = append(r.Open, other.Open...)
 	r.Closed, r.Cut, r.Bounded = r.Closed && other.Closed, r.Cut || other.Cut, r.Bounded || other.Bounded
@@ -143,8 +149,8 @@ func (t *Team) distribute(r *Round) []Task {
 			wanted *= tasksPerRank
 		}
 		parts = make([][]byte, ranks)
-		cputime.Work(func() {
-			for i, task := range divide(r.Tasks, r.Sets, wanted) {
+		t.comm.Work(func() {
+			for i, task := range divide(r.Tasks, r.Sets, wanted, r.Stop) {
 				parts[i%ranks] = collective.AppendWords(parts[i%ranks], task...)
 			}
 		})

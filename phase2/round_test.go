@@ -155,3 +155,36 @@ func TestASlowRankZeroHoldsBackTheOthers(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+// The task takes columns with two critical sets each, and one whose three all fail.
+// So the oracle would try 2^40 choices before it said no.
+func TestAStopEndsOneAnswerOfTheOracle(t *testing.T) {
+	const last = 3 * 40
+	sets := diffset.New(last + 4)
+	add := func(columns ...int) {
+		set := make([]uint64, sets.Words)
+		for _, column := range columns {
+			diffset.Add(set, column)
+		}
+		sets.Append(set, diffset.Pair{})
+	}
+	taken := make([]uint64, sets.Words)
+	for column := 0; column <= last; column += 3 {
+		diffset.Add(taken, column)
+		add(column, column+1)
+		add(column, column+2)
+	}
+	add(last, last+3)
+	for i := range 3 {
+		add(last + 1 + i)
+	}
+	var polls atomic.Int64
+	result := RunAlone(Round{
+		Sets: sets, Oracle: true, Tasks: []Task{Root(sets.Columns).Take(taken)}, Pause: func() bool { return false },
+		Stop:    func() bool { return polls.Add(1) > 20 },
+		Collect: func(chunk []uint64) { t.Errorf("%b is no minimal hitting set", chunk) },
+	}, 1)
+	if len(result.Open) == 0 || result.Nodes > 2 {
+		t.Errorf("%d tasks are open after %d nodes", len(result.Open), result.Nodes)
+	}
+}

@@ -13,6 +13,7 @@ type Searcher struct {
 	search     deque
 	out        *keyBuffer
 	root, task Task
+	stride     int
 }
 
 // NewSearcher returns a searcher that gives each minimal hitting set to found.
@@ -23,7 +24,7 @@ func NewSearcher(sets *diffset.List, found func(set []uint64)) *Searcher {
 			found(set)
 		}
 	}}
-	return &Searcher{search: newDeque(&Round{Sets: sets}, out), out: out, root: Root(sets.Columns), task: Root(sets.Columns)}
+	return &Searcher{search: newDeque(&Round{Sets: sets}, out, nil), out: out, stride: strideOver(sets), root: Root(sets.Columns), task: Root(sets.Columns)}
 }
 
 // Extend finds the minimal hitting sets that hold the columns. If the context
@@ -31,7 +32,7 @@ func NewSearcher(sets *diffset.List, found func(set []uint64)) *Searcher {
 func (s *Searcher) Extend(ctx context.Context, columns []uint64) {
 	copy(s.task, s.root)
 	s.search.start(s.task.Take(columns))
-	for ctx.Err() == nil && s.search.work(strideUnchecked) > 0 {
+	for ctx.Err() == nil && s.search.work(s.stride) > 0 {
 	}
 	s.out.flush()
 }

@@ -40,11 +40,15 @@ func tasksOf(flat []uint64, words int) []Task {
 }
 
 // divide splits tasks as MMCS would, the largest by estimate first, until
-// there are as many as wanted or none can be split.
-func divide(tasks []Task, sets *diffset.List, wanted int) []Task {
+// there are as many as wanted, none can be split, or stop is true.
+func divide(tasks []Task, sets *diffset.List, wanted int, stop func() bool) []Task {
 	var open taskHeap
 	var whole []Task
 	add := func(task Task, above []uint64) {
+		if stop() {
+			whole = append(whole, task)
+			return
+		}
 		p := estimate(task, above)
 		if p.branch == nil {
 			whole = append(whole, task)
@@ -55,7 +59,7 @@ func divide(tasks []Task, sets *diffset.List, wanted int) []Task {
 	for _, task := range tasks {
 		add(task, sets.Bits)
 	}
-	for len(open) > 0 && len(open)+len(whole) < wanted {
+	for len(open) > 0 && len(open)+len(whole) < wanted && !stop() {
 		parent := heap.Pop(&open).(*sizedTask)
 		for _, child := range appendChildren(nil, parent.task, parent.branch) {
 			add(child, parent.unhit)

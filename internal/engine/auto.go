@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"hitucc/encode"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/diffset"
 	"hitucc/phase1"
 	"hitucc/phase2"
@@ -134,7 +135,7 @@ func (a *auto) prefersPairs(ctx context.Context, r *rounds) bool {
 	}
 	if a.spent > estimateShare*a.estimating { // more sets make pairs cheaper
 		start := time.Now()
-		a.pairs = max(a.floor, a.sending+a.overCores(phase1.Estimate(a.table.Columns, r.sets, a.threads)))
+		a.pairs = max(a.floor, a.sending+a.overCores(phase1.Estimate(ctx, a.table.Columns, r.sets, a.threads)))
 		a.estimating = time.Since(start)
 	}
 	if a.spent < a.pairs/trialShare {
@@ -172,7 +173,8 @@ func (a *auto) checksEndWithin(ctx context.Context, r *rounds, limit, underestim
 	survey := phase2.Round{
 		Sets: r.sets, MaxSize: r.size, Tasks: []phase2.Task{phase2.Root(r.sets.Columns)},
 		Collect: func(chunk []uint64) { candidates.Add(int64(len(chunk) / r.sets.Words)) },
-		Pause:   func() bool { return candidates.Load() >= most || passed(deadline) || ctx.Err() != nil },
+		Pause:   func() bool { return candidates.Load() >= most || passed(deadline) },
+		Stop:    stopping.With(ctx),
 	}
 	if r.current != nil && len(r.current.tasks) > 0 && r.current.closed { // an unclosed round is repeated from the root
 		survey.Tasks = r.current.tasks

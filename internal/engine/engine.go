@@ -49,7 +49,8 @@ type Result struct {
 	// Shape has the folded columns. They are the target's, unless the table was spread.
 	Shape *keyset.Shape
 	// Sets are the minimal difference sets found, over those columns. They are all of
-	// them after a complete search without a bound or a limit.
+	// them after a complete search without a bound or a limit. If the context has ended,
+	// they are sure to be minimal only after a complete search with KeepSets.
 	Sets *diffset.List
 	// Stats counts from the end of the search before, but for the bytes moved, the CPU total and the peak memory.
 	Stats Stats

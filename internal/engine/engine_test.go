@@ -66,7 +66,7 @@ func sameKeys(a, b [][]int) bool { return slices.EqualFunc(a, b, slices.Equal) }
 func unique(columns []codes.Vector, sampled ...diffset.Pair) engine.Target {
 	return engine.Target{
 		NewChecker: func(columns []codes.Vector) engine.Checker { return check.NewExact(columns) },
-		Pairs: engine.Pairs{All: true, Sample: func(int) *diffset.List {
+		Pairs: engine.Pairs{All: true, Sample: func(int, func() bool) *diffset.List {
 			sets := diffset.New(len(columns))
 			for _, pair := range sampled {
 				sets.Insert(brute.DifferenceSet(columns, pair), pair)
@@ -123,10 +123,10 @@ type determines struct {
 	learnt  *diffset.List
 }
 
-func (d *determines) Begin(known *diffset.List)     { d.learnt = diffset.New(known.Columns) }
-func (d *determines) Checks() int64                 { return 0 }
-func (d *determines) Enough() bool                  { return false }
-func (d *determines) Learnt() (*diffset.List, bool) { return d.learnt, false }
+func (d *determines) Begin(known *diffset.List, _ func() bool) { d.learnt = diffset.New(known.Columns) }
+func (d *determines) Checks() int64                            { return 0 }
+func (d *determines) Enough() bool                             { return false }
+func (d *determines) Learnt() (*diffset.List, bool)            { return d.learnt, false }
 
 func (d *determines) Check(left []int) bool {
 	if slices.Contains(left, d.right) {

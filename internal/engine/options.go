@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/spread"
 )
 
@@ -37,7 +38,7 @@ func (t Tuning) ThreadsAlone() int { return max(1, t.Threads, t.RootThreads) }
 
 // Spread returns what this rank may use for rows that are divided among the ranks, until the context ends.
 func (t Tuning) Spread(ctx context.Context) spread.Options {
-	return spread.Options{Threads: t.Threads, Memory: t.Memory, PartRows: t.PartRows, Stop: func() bool { return ctx.Err() != nil }}
+	return spread.Options{Threads: t.Threads, Memory: t.Memory, PartRows: t.PartRows, Stop: stopping.With(ctx)}
 }
 
 // Strategy is the way to the difference sets.

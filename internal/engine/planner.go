@@ -29,6 +29,9 @@ import (
 	"time"
 
 	"hitucc/encode"
+	"hitucc/internal/base/cputime"
+	"hitucc/internal/base/stopping"
+	"hitucc/internal/core/groups"
 	"hitucc/phase1"
 	"hitucc/phase2"
 )
@@ -67,7 +70,9 @@ func newPlanner(ctx context.Context, e *Engine, t *Target) (*planner, error) {
 	resumed, err := p.saver.resume(p)
 	if err != nil {
 		p.rounds.close()
-	} else if !resumed {
+	} else if resumed {
+		p.rounds.sets.MergeUntil(stopping.With(ctx)) // the stop that saved them may have cut that short
+	} else {
 		p.start(t, e.tuning)
 	}
 	return p, err
@@ -79,7 +84,7 @@ func (p *planner) start(t *Target, tuning Tuning) {
 	if t.EmptyIsKey || r.bound < 0 || r.bound == 0 && !p.spread {
 		r.answerAtOnce(t.EmptyIsKey && r.bound >= 0)
 		if len(p.table.Columns) == 0 && t.Pairs.All && !p.spread {
-			p.findDuplicates() // no search follows that would find their set
+			p.noteDuplicates(p.table.Duplicates()) // no search follows that would find their set
 		}
 		return
 	}
@@ -92,7 +97,11 @@ func (p *planner) start(t *Target, tuning Tuning) {
 	case p.oldRows > 0 && cmp.Or(tuning.Strategy, StrategyAuto) == StrategyAuto:
 		p.strategy = StrategyPairs
 	case p.strategy == StrategySample && t.Pairs.Sample != nil:
-		r.sets.Merge(t.Pairs.Sample(tuning.Threads))
+		if sample := t.Pairs.Sample(tuning.Threads, stopping.With(p.ctx)); r.sets.Len() == 0 {
+			r.sets = sample
+		} else {
+			r.sets.MergeUntil(stopping.With(p.ctx), sample)
+		}
 	}
 }
 
@@ -131,14 +140,14 @@ func (p *planner) next() step {
 
 func (p *planner) choose() step {
 	r := p.rounds
-	if p.strategy == StrategyPairs && !r.exact() && p.plan == nil && p.oldRows == 0 && p.room.groupsFit() {
+	if p.strategy == StrategyPairs && !r.exact() && p.plan == nil && p.oldRows == 0 && !p.stop && p.room.groupsFit() {
 		p.findDuplicates() // far cheaper than to meet them among all pairs
 	}
 	switch {
 	case p.strategy == StrategyPartition && (!p.partitioned || !r.exact()):
 		return p.partitionStep()
 	case r.exact() && r.output.Keep == KeepSets:
-		r.final = true
+		r.final = !p.stop // which may have left sets that are not minimal
 		return step{}
 	case r.exact() || p.strategy == StrategySample:
 		next := r.step()
@@ -154,7 +163,17 @@ func (p *planner) choose() step {
 // findDuplicates completes the sets if two rows agree in all columns: their
 // difference set is empty, and hides all others.
 func (p *planner) findDuplicates() {
-	if g, r := p.table.Duplicates(), p.rounds; g.Len() > 0 {
+	var g *groups.Groups
+	if stopping.Await(p.ctx, func() error {
+		cputime.Work(func() { g = p.table.Duplicates() })
+		return nil
+	}) == nil {
+		p.noteDuplicates(g)
+	}
+}
+
+func (p *planner) noteDuplicates(g *groups.Groups) {
+	if r := p.rounds; g.Len() > 0 {
 		r.sets.Insert(make([]uint64, r.sets.Words), g.FirstPair())
 		r.exactUpTo = r.sets.Columns
 	}

@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 
 	"hitucc/internal/base/memory"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/core/keyset"
 	"hitucc/phase2"
@@ -41,6 +42,7 @@ type rounds struct {
 	// Workers use these while they collect keys.
 	err       atomic.Pointer[error] // why the keys cannot be kept
 	streaming sync.Mutex
+	overdue   func() bool // a stop has waited long enough for the stream
 	streamCut atomic.Bool // a stop came in the middle of what one folded key stands for
 }
 
@@ -57,7 +59,7 @@ type round struct {
 
 func newRounds(ctx context.Context, output Output, tuning Tuning) *rounds {
 	columns := len(output.Shape.Twins)
-	r := &rounds{ctx: ctx, output: output, threads: tuning.ThreadsAlone(), sets: diffset.New(columns), bound: min(columns, output.MaxSize)}
+	r := &rounds{ctx: ctx, overdue: stopping.After(ctx), output: output, threads: tuning.ThreadsAlone(), sets: diffset.New(columns), bound: min(columns, output.MaxSize)}
 	r.keyBytes = KeyBytes(memory.Bound(tuning.RootMemory))
 	if r.size = r.bound; output.Limit > 0 {
 		r.size = min(1, r.bound)
@@ -113,7 +115,7 @@ func (r *rounds) step() step {
 func (r *rounds) afterStep(result phase2.Result, reports []report) {
 	current := r.current
 	current.tasks = result.Open
-	current.learnt.Merge(result.Learnt)
+	current.learnt.MergeUntil(stopping.With(r.ctx), result.Learnt)
 	current.closed, current.bounded = current.closed && result.Closed, current.bounded || result.Bounded
 	for _, report := range reports {
 		tally, err := keyset.DecodeTally(r.output.Shape, report.Tally)
@@ -124,7 +126,7 @@ func (r *rounds) afterStep(result phase2.Result, reports []report) {
 	}
 
 	switch whole := len(current.tasks) == 0; {
-	case !whole && !result.Cut: // paused
+	case !whole && (!result.Cut || current.learnt.Len() == 0): // paused, or stopped in the check that cut it
 	case current.learnt.Len() > 0:
 		if whole && current.closed {
 			r.exactUpTo = r.size
@@ -141,7 +143,7 @@ func (r *rounds) afterStep(result phase2.Result, reports []report) {
 // abandon keeps what the current round has learnt, and gives up its tasks.
 func (r *rounds) abandon() {
 	if r.current != nil {
-		r.sets.Merge(r.current.learnt)
+		r.sets.MergeUntil(stopping.With(r.ctx), r.current.learnt)
 		r.current.tasks = nil
 	}
 }
@@ -211,7 +213,7 @@ func (r *rounds) stream(chunk []uint64) {
 		listed := 0
 		r.output.Shape.Expand(folded, func(key []int) bool {
 			// Twins can make one folded key stand for more keys than any disk holds.
-			if listed++; listed > streamBatch && r.ctx.Err() != nil {
+			if listed++; listed > streamBatch && r.ctx.Err() != nil || listed > 1 && r.overdue() {
 				r.streamCut.Store(true)
 				return false
 			}

@@ -9,6 +9,7 @@ import (
 
 	"hitucc/collective"
 	"hitucc/internal/base/cputime"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/core/keyset"
@@ -66,19 +67,19 @@ type search struct {
 
 func (s *search) nextStep() (next step) {
 	if s.planner != nil {
-		cputime.Work(func() { next = s.planner.next() })
+		s.comm.Work(func() { next = s.planner.next() })
 	}
 	return collective.BroadcastValue(s.comm, next)
 }
 
-// pause reports whether this rank wants the step to end early. All workers poll it.
+// pause reports whether this rank wants the step to end early, though its context goes on. All workers poll it.
 func (s *search) pause() bool {
 	select {
 	case <-s.hooks.SaveNow:
 		s.saveAsked.Store(s.tuning.CheckpointDir != "")
 	default:
 	}
-	return s.saveAsked.Load() || s.exceeded.Load() > 0 || s.ctx.Err() != nil || s.planner != nil && s.planner.wantsPause()
+	return s.saveAsked.Load() || s.exceeded.Load() > 0 || s.planner != nil && s.planner.wantsPause()
 }
 
 func (s *search) gather(own report) []report {
@@ -90,7 +91,7 @@ func (s *search) gather(own report) []report {
 func (s *search) compareRows(next step) {
 	s.checkers = nil
 	s.unshareTable()
-	options := phase1.Options{Threads: s.tuning.Threads, Batches: s.tuning.Batches, PlainSchedule: s.tuning.PlainSchedule, Pause: s.pause}
+	options := phase1.Options{Threads: s.tuning.Threads, Batches: s.tuning.Batches, PlainSchedule: s.tuning.PlainSchedule, Pause: s.pause, Stop: stopping.With(s.ctx)}
 	var (
 		columns []codes.Vector
 		known   *diffset.List
@@ -135,7 +136,7 @@ func (s *search) searchKeys(next step) {
 		}
 	}
 
-	round := phase2.Round{Sets: diffset.Decode(next.Sets), Oracle: s.tuning.Algorithm == Oracle, MaxSize: next.Size, Pause: s.pause}
+	round := phase2.Round{Sets: diffset.Decode(next.Sets), Oracle: s.tuning.Algorithm == Oracle, MaxSize: next.Size, Pause: s.pause, Stop: stopping.With(s.ctx)}
 	tallies := make([]*keyset.Tally, s.tuning.Threads)
 	for i := range tallies {
 		tally := keyset.NewTally(shape)
@@ -145,7 +146,7 @@ func (s *search) searchKeys(next step) {
 			return int64(min(tally.Approx(), math.MaxInt64>>20)) // leaves room to add up all workers'
 		}}
 		if next.Checked {
-			s.checkers[i].Begin(round.Sets)
+			s.checkers[i].Begin(round.Sets, round.Stop)
 			worker.Checker = s.checkers[i]
 		}
 		round.Workers = append(round.Workers, worker)
@@ -173,7 +174,7 @@ func (s *search) searchKeys(next step) {
 	s.meter.stats.StealsTried += result.StealsTried
 	s.meter.stats.StealsWon += result.StealsWon
 	if reports := s.gather(own); p != nil {
-		p.afterSearch(next, result, reports)
+		s.comm.Work(func() { p.afterSearch(next, result, reports) })
 	}
 }
 

@@ -31,8 +31,8 @@ type Target struct {
 type Pairs struct {
 	// All says that every pair counts. Only then can phase 1 find the sets.
 	All bool
-	// Sample, unless nil, returns the difference sets of some pairs that count.
-	Sample func(threads int) *diffset.List
+	// Sample, unless nil, returns the minimal difference sets of some pairs that count.
+	Sample func(threads int, stop func() bool) *diffset.List
 	// Known may be given with All. It is over the folded table's columns and rows.
 	Known diffset.Known
 }
@@ -40,8 +40,8 @@ type Pairs struct {
 // Checker tests candidates for one worker, over any number of rounds.
 type Checker interface {
 	phase2.Checker
-	// Begin starts a round whose candidates come from the known sets.
-	Begin(known *diffset.List)
+	// Begin starts a round whose candidates come from the known sets. stop is that of phase2.Round.
+	Begin(known *diffset.List, stop func() bool)
 	// Checks returns how many candidates it has tested in all rounds.
 	Checks() int64
 }

@@ -13,6 +13,7 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/option"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/source/jsonl"
 	"hitucc/internal/source/prepared"
 )
@@ -50,6 +51,19 @@ type loader struct {
 
 // Load reads the files in order. If the table does not fit Reading.Memory, the error matches fault.ErrMemory.
 func (f Files) Load(ctx context.Context, o Reading) (*Loaded, error) {
+	// Joining files, applying rules and decoding a prepared table poll no stop.
+	var loaded *Loaded
+	err := stopping.Await(ctx, func() (err error) {
+		loaded, err = f.load(ctx, o)
+		return err
+	})
+	if errors.Is(err, stopping.Err) {
+		return nil, stopped(ctx, f.Paths[len(f.Paths)-1])
+	}
+	return loaded, err
+}
+
+func (f Files) load(ctx context.Context, o Reading) (*Loaded, error) {
 	l, paths := &loader{Reading: o, from: f, layout: layout{choose: o.Select}}, f.Paths
 	if err := l.statFiles(paths); err != nil {
 		return nil, err

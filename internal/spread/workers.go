@@ -13,12 +13,12 @@ import (
 
 	"hitucc/collective"
 	"hitucc/internal/base/cputime"
-	"hitucc/internal/base/fault"
 	"hitucc/internal/base/parallel"
+	"hitucc/internal/base/stopping"
 )
 
 // ErrStopped is the error, on all ranks, of work that Options.Stop has ended.
-var ErrStopped = fault.With(fault.Incomplete, errors.New("stopped"))
+var ErrStopped = stopping.Err
 
 // Options say what one rank may use. The zero value works.
 type Options struct {

@@ -27,7 +27,7 @@ const (
 	pairSteps   = 8    // for a pair, beside wordSteps for each of its words
 	wordSteps   = 2
 	// stopSteps is how often a closer asks whether to stop.
-	stopSteps = 10_000_000
+	stopSteps = 100_000
 )
 
 // sampledPairs tell a node how often its rows agree in each lane. What is known of
@@ -221,7 +221,9 @@ func (c *closer) compareGroups(depth, largest int, deadline int64) bool {
 				// have closed a lane under other fingerprints, but those fill a word and stay behind.
 				set := c.difference(earlier, group[i])
 				if (c.depth != AnySize || diffset.Subset(l.closed, set)) && !covers(l.sets, set) {
-					c.learn(depth, set, earlier, group[i])
+					if c.learn(depth, set, earlier, group[i]); !c.within(math.MaxInt64) {
+						return false
+					}
 				}
 			}
 		}

@@ -16,13 +16,13 @@ func (f findings) join(other findings) findings {
 	return findings{append(f.Bits, other.Bits...), append(f.Rows, other.Rows...)}
 }
 
-// minimal returns the minimal ones of the sets over so many lanes.
-func (f findings) minimal(lanes int) (minimal findings) {
+// minimal returns the minimal ones of the sets over so many lanes, and after a stop others too.
+func (f findings) minimal(lanes int, stop func() bool) (minimal findings) {
 	list := diffset.New(lanes)
 	for i := range f.Rows {
 		list.Append(f.Bits[i*list.Words:][:list.Words], diffset.Pair{uint32(i), uint32(i)})
 	}
-	list.Minimise()
+	list.MergeUntil(stop)
 	for _, index := range list.Pairs {
 		minimal.Rows = append(minimal.Rows, f.Rows[index[0]])
 	}
@@ -43,7 +43,7 @@ func (s *Search) beginClosers(travelling *cut, q question) {
 func (s *Search) share() (collided bool, err error) {
 	c, lanes := s.workers.Comm, len(s.layout.lanes)
 	merge := func(a, b findings) (merged findings) {
-		cputime.Work(func() { merged = a.join(b).minimal(lanes) })
+		c.Work(func() { merged = a.join(b).minimal(lanes, s.workers.Ended) })
 		return merged
 	}
 	var found findings
@@ -67,10 +67,10 @@ func (s *Search) share() (collided bool, err error) {
 		return false, err
 	}
 	if c.Rank() == 0 {
-		cputime.Work(func() {
+		c.Work(func() {
 			// Two rows that a collision has brought together may differ in a required column.
 			news.Sets = keepWithout(news.Sets, s.required)
-			news.Sets.Merge(s.sets)
+			news.Sets.MergeUntil(s.workers.Ended, s.sets)
 		})
 	}
 	news = collective.BroadcastValue(c, news)

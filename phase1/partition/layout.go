@@ -99,7 +99,7 @@ func renumber(sets *diffset.List, size int, number func(int) int) *diffset.List 
 		}
 		renumbered.Append(set, pair)
 	}
-	renumbered.Minimise()
+	renumbered.Sort()
 	return renumbered
 }
 

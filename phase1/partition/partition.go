@@ -109,7 +109,7 @@ func (s *Search) Close() {
 	s.workers.Progress, s.own = nil, nil
 }
 
-// Start takes what is known: true sets, and columns that an earlier search with
+// Start takes what is known: minimal true sets, and columns that an earlier search with
 // the same options has closed. Both are the same on all ranks.
 func (s *Search) Start(known *diffset.List, closed []int) (err error) {
 	s.sets = s.layout.toLanes(known)
@@ -141,7 +141,7 @@ func (s *Search) Done() bool {
 // Step closes one more column, or completes the sets.
 func (s *Search) Step() error { return s.step(s.root, math.MaxInt) }
 
-// Sets returns the minimal sets so far. It does not communicate.
+// Sets returns the sets so far, which are minimal unless it was stopped. It does not communicate.
 func (s *Search) Sets() *diffset.List { return s.layout.toColumns(s.sets, s.columns) }
 
 // Closed returns the closed columns. It does not communicate.

@@ -11,7 +11,9 @@ import (
 	"hitucc/internal/base/memory"
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/option"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/check"
+	"hitucc/internal/core/diffset"
 	"hitucc/internal/source"
 )
 
@@ -24,6 +26,7 @@ type Subject struct {
 	Folded    *encode.Folded // the table as it is searched
 	Tolerance int            // in rows
 
+	known     diffset.Known   // over Folded
 	confirmed check.Confirmed // the near-keys that rank 0 has checked
 	// A table that was read in blocks has no columns here, but these.
 	inBlocks bool
@@ -40,8 +43,15 @@ func Load(ctx context.Context, c *collective.Comm, j Job) (s *Subject, blocks *B
 			Options: j.Request.Input, Threads: j.Tuning.ThreadsAlone(), Memory: j.Tuning.RootMemory, Select: j.toCode, BlockBytes: bytesARow * j.Tuning.PartRows,
 		},
 		Blocks: j.Tuning.Spread(ctx), Cores: j.Tuning.Cores, Way: j.way(), WholeFirst: j.Request.Limit > 0, Pays: j.blocksPay(c.Size()),
-		Then: func(loaded *source.Loaded) (err error) {
-			s, err = foldWhole(j, loaded)
+		Then: func(loaded *source.Loaded) error {
+			var folded *Subject
+			err := stopping.Await(ctx, func() (err error) {
+				folded, err = foldWhole(j, loaded)
+				return err
+			})
+			if err == nil {
+				s = folded
+			}
 			return err
 		},
 	})
@@ -99,6 +109,7 @@ func foldWhole(j Job, loaded *source.Loaded) (*Subject, error) {
 		return nil, err
 	}
 	s.Folded = s.Table.Fold(s.Choice, j.Tuning.ThreadsAlone())
+	s.known = s.Folded.FoldKnown(s.Known(s.Choice.Nulls))
 	return s, nil
 }
 

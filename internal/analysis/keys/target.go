@@ -41,8 +41,8 @@ func Target(c *collective.Comm, s *Subject, hooks Hooks) engine.Target {
 			t.Output.MaxSize = r.MaxSize - len(f.Required)
 		}
 		if s.Tolerance == 0 {
-			t.Pairs = engine.Pairs{All: true, Known: f.FoldKnown(s.Known(s.Choice.Nulls)), Sample: func(threads int) *diffset.List {
-				return phase1.Sample(f.Columns, sampleSeed, threads)
+			t.Pairs = engine.Pairs{All: true, Known: s.known, Sample: func(threads int, stop func() bool) *diffset.List {
+				return phase1.Sample(f.Columns, sampleSeed, threads, stop)
 			}}
 		}
 	}

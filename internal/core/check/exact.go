@@ -67,8 +67,8 @@ func NewExact(columns []codes.Vector) *Exact {
 
 // Begin starts a round, or goes on with one, whose candidates come from the
 // known sets. The caller must have kept all that was learnt before.
-func (e *Exact) Begin(known *diffset.List) {
-	e.learner.Begin(known)
+func (e *Exact) Begin(known *diffset.List, stop func() bool) {
+	e.learner.Begin(known, stop)
 	e.steps, e.spent, e.open = initialSteps, 0, false
 }
 
@@ -76,13 +76,16 @@ func (e *Exact) Begin(known *diffset.List) {
 func (e *Exact) Check(path []int) bool { return e.record(e.check(path)) }
 
 func (e *Exact) check(path []int) bool {
-	if e.open && e.missesLearnt(path) {
+	if e.stop() || e.open && e.missesLearnt(path) {
 		return false
 	}
 	if e.unique(path) {
 		return true
 	}
-	colliding := e.prefixes.at(path)
+	colliding, ok := e.prefixes.at(path, e.stop)
+	if !ok {
+		return false
+	}
 	if colliding == nil {
 		colliding = &groups.Collisions{Large: *groups.All(e.columns[0].Len())}
 	}
@@ -104,7 +107,10 @@ func (e *Exact) unique(path []int) bool {
 	if len(path) == 1 {
 		return last.Distinct == last.Len()
 	}
-	parent := e.prefixes.at(path[:len(path)-1])
+	parent, ok := e.prefixes.at(path[:len(path)-1], e.stop)
+	if !ok {
+		return false
+	}
 	e.steps += parent.Cost() / 2
 	return e.refiner.Separates(parent, last)
 }
@@ -165,6 +171,9 @@ func (e *Exact) compare() {
 	e.spent += int64(len(e.rows) * len(e.columns))
 	e.fresh = diffset.New(len(e.columns))
 	for rows := range slices.Chunk(e.rows, 512) {
+		if e.stop() {
+			return
+		}
 		e.comparer.Load(rows)
 		for i := 0; i < len(rows); i += 2 {
 			set, pair := e.comparer.Compare(i, i+1)
@@ -173,6 +182,9 @@ func (e *Exact) compare() {
 		}
 	}
 	for i, pair := range e.fresh.Pairs {
+		if e.stop() {
+			return
+		}
 		if e.learn(e.fresh.Set(i), pair) {
 			e.lastLearnt = e.steps
 		}

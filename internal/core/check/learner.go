@@ -27,10 +27,13 @@ type learner struct {
 	passed, failed int // in this round
 
 	all, outside []uint64 // sets of columns
+	stop         func() bool
 }
 
-// Begin starts a round whose candidates come from the known sets.
-func (l *learner) Begin(known *diffset.List) {
+// Begin starts a round whose candidates come from the known sets. Once stop is
+// true, a check may give up and report false. The checker then serves no other round.
+func (l *learner) Begin(known *diffset.List, stop func() bool) {
+	l.stop = stop
 	l.known, l.learnt, l.learntEmpty = known.Len(), diffset.New(known.Columns), false
 	l.passed, l.failed = 0, 0
 	l.all, l.outside = make([]uint64, known.Words), make([]uint64, known.Words)
@@ -62,8 +65,11 @@ func (l *learner) tooManyFailures() bool {
 	return l.learntEmpty || l.failed > failuresAKey*l.passed+failuresASet*(l.known+l.learnt.Len())
 }
 
-// record counts a check, and returns its verdict.
+// record counts a check, and returns its verdict. One that may have given up is no failure.
 func (l *learner) record(passed bool) bool {
+	if !passed && l.stop() {
+		return false
+	}
 	if l.checks++; passed {
 		l.passed++
 	} else {

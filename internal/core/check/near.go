@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/core/groups"
@@ -39,7 +40,7 @@ type Near struct {
 
 // NewNear returns a checker. Begin must be called before each round.
 func NewNear(columns []codes.Vector, tolerance int, confirmed *Confirmed) *Near {
-	n := &Near{columns: columns, tolerance: tolerance, confirmed: confirmed}
+	n := &Near{learner: learner{stop: stopping.Never}, columns: columns, tolerance: tolerance, confirmed: confirmed}
 	n.prefixes.refine = func(dst, src *groups.Groups, column int) {
 		if src == nil {
 			n.refiner.Split(dst, &columns[column])
@@ -54,18 +55,28 @@ func NewNear(columns []codes.Vector, tolerance int, confirmed *Confirmed) *Near 
 func (n *Near) Check(path []int) bool { return n.record(n.check(path)) }
 
 func (n *Near) check(path []int) bool {
-	if n.missesLearnt(path) {
+	if n.stop() || n.missesLearnt(path) {
 		return false
 	}
 	if n.Excess(path) <= n.tolerance {
 		return true
 	}
+	if n.stop() { // so the excess may not have been counted
+		return false
+	}
 	// Columns come with the most values first, which shrinks the groups soonest.
-	failing, spare := n.prefixes.at(path), 0
+	failing, ok := n.prefixes.at(path, n.stop)
+	if !ok {
+		return false
+	}
 	if failing == nil {
 		failing = groups.All(n.columns[0].Len())
 	}
+	spare := 0
 	for _, column := range diffset.AppendColumns(nil, n.outside) {
+		if n.stop() {
+			return false
+		}
 		if n.refiner.Excess(failing, &n.columns[column], n.tolerance) > n.tolerance {
 			n.refiner.Refine(&n.grown[spare], failing, &n.columns[column])
 			failing, spare = &n.grown[spare], 1-spare
@@ -84,7 +95,11 @@ func (n *Near) excess(path []int) int {
 	if len(path) == 1 {
 		return last.Len() - last.Distinct
 	}
-	return n.refiner.Excess(n.prefixes.at(path[:len(path)-1]), last, n.tolerance)
+	parent, ok := n.prefixes.at(path[:len(path)-1], n.stop)
+	if !ok {
+		return n.tolerance + 1
+	}
+	return n.refiner.Excess(parent, last, n.tolerance)
 }
 
 // Excess returns rows − distinct for the columns, or some number above the tolerance.

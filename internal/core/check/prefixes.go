@@ -13,17 +13,21 @@ type prefixCache[T any] struct {
 	levels []*T // levels[i] is of path[:i+1]
 }
 
-// at returns the rows of a path, or nil for the empty one. They are valid until the next call.
-func (c *prefixCache[T]) at(path []int) (rows *T) {
+// at returns the rows of a path, or nil for the empty one. They are valid until the
+// next call. It reports false if a stop came first.
+func (c *prefixCache[T]) at(path []int, stop func() bool) (rows *T, ok bool) {
 	for i, column := range path {
 		if i == len(c.levels) {
 			c.levels = append(c.levels, new(T))
 		}
 		if i == len(c.path) || c.path[i] != column {
+			if stop() {
+				return nil, false
+			}
 			c.refine(c.levels[i], rows, column)
 			c.path = append(c.path[:i], column)
 		}
 		rows = c.levels[i]
 	}
-	return rows
+	return rows, true
 }

@@ -8,6 +8,8 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+
+	"hitucc/internal/base/stopping"
 )
 
 // Pair names the two rows that gave a set.
@@ -96,7 +98,22 @@ func (l *List) Insert(set []uint64, pair Pair) bool {
 // Minimise drops every set that has a subset in the list, and orders the rest
 // by size and then by their words. Of equal sets it keeps the lowest pair, so
 // the outcome does not depend on the order that the sets were in.
-func (l *List) Minimise() {
+func (l *List) Minimise() { l.MergeUntil(stopping.Never) }
+
+// Sort does what Minimise does to a list that is minimal already, and far sooner.
+func (l *List) Sort() { l.MergeUntil(func() bool { return true }) }
+
+// Merge adds the sets of the others and minimises. It is associative,
+// commutative and idempotent, so the shape of a reduction cannot matter.
+func (l *List) Merge(others ...*List) { l.MergeUntil(stopping.Never, others...) }
+
+// MergeUntil is Merge, which takes quadratic time, but once stop is true it drops
+// only repeats. The list is then in order and has the same hitting sets, but need not be minimal.
+func (l *List) MergeUntil(stop func() bool, others ...*List) {
+	for _, other := range others {
+		l.Bits = append(l.Bits, other.Bits...)
+		l.Pairs = append(l.Pairs, other.Pairs...)
+	}
 	type entry struct{ size, index int32 }
 	order := make([]entry, l.Len())
 	for i := range order {
@@ -113,28 +130,20 @@ func (l *List) Minimise() {
 	})
 	minimal := New(l.Columns)
 	var smaller finder // the kept sets below the present size: only they can be proper subsets
+	stopped := false
 	for i, e := range order {
-		set := l.Set(int(e.index))
-		if i == 0 || e.size != order[i-1].size {
-			smaller.extend(minimal)
-		} else if slices.Equal(set, l.Set(int(order[i-1].index))) {
+		set, larger := l.Set(int(e.index)), i == 0 || e.size != order[i-1].size
+		if !larger && slices.Equal(set, l.Set(int(order[i-1].index))) {
 			continue
 		}
-		if !smaller.covers(set) {
+		if stopped = stopped || stop(); larger && !stopped {
+			smaller.extend(minimal)
+		}
+		if stopped || !smaller.covers(set) {
 			minimal.Append(set, l.Pairs[e.index])
 		}
 	}
 	*l = *minimal
-}
-
-// Merge adds the sets of the others and minimises. It is associative,
-// commutative and idempotent, so the shape of a reduction cannot matter.
-func (l *List) Merge(others ...*List) {
-	for _, other := range others {
-		l.Bits = append(l.Bits, other.Bits...)
-		l.Pairs = append(l.Pairs, other.Pairs...)
-	}
-	l.Minimise()
 }
 
 // Fold returns the sets over columns that each stand for twins: old columns that are in the same sets.

@@ -79,3 +79,19 @@ func TestDamagedListsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAStoppedMergeLosesNoMinimalSet(t *testing.T) {
+	r, unfinished := rand.New(rand.NewPCG(2, 2)), 0
+	for range 300 {
+		a, b, polls := randomList(r, 70), randomList(r, 70), r.IntN(20)
+		want := merged(a, b)
+		a.MergeUntil(func() bool { polls--; return polls < 0 }, b)
+		unfinished += min(1, a.Len()-want.Len())
+		if a.Minimise(); !slices.Equal(a.Encode(), want.Encode()) {
+			t.Fatalf("got %v, want %v", a, want)
+		}
+	}
+	if unfinished == 0 {
+		t.Error("no merge gave up")
+	}
+}
