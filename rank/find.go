@@ -43,9 +43,9 @@ func Find(ctx context.Context, c *collective.Comm, j keys.Job) (*keys.Outcome, e
 	// Rank 0 has the keys, or finds out why there are none.
 	var outcome *keys.Outcome
 	if result != nil {
-		outcome = subject.Explain(result)
+		c.Work(func() { outcome = subject.Explain(ctx, result) })
 	}
-	if err := blocks.Explain(j, outcome); err != nil {
+	if err := blocks.Explain(ctx, j, outcome); err != nil {
 		outcome.Close()
 		return nil, err
 	}

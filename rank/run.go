@@ -58,8 +58,10 @@ var ErrInput = fault.ErrInput
 // Run finds the keys as one rank, in this process and without MPI.
 //
 // If the context ends while the table is read, the error matches the context's.
-// If it ends later there is no error, and the result is not Complete. An error may
-// advise an option that only the command has: SkipRows is its flag skip-rows.
+// If it ends later there is no error, and the result is not Complete. Either way Run
+// returns within a second or two, though a pass over the table may then still be
+// ending in the background. An error may advise an option that only the command
+// has: SkipRows is its flag skip-rows.
 func Run(ctx context.Context, o Options) (Result, error) {
 	memory := allowance.Read().Each(1)
 	j := keys.Job{

@@ -57,17 +57,23 @@ func (s *search) run(c *cli.Context) (err error) {
 	if s.env.IsRoot() && s.tuning.CheckpointDir != "" && !isStdout(s.output.Path) {
 		outfile.Sweep(s.output.Path) // the run that this one resumes may have been killed while writing
 	}
+	ctx := c.Context
+	if s.timeLimit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, s.started.Add(s.timeLimit))
+		defer cancel()
+	}
 	if s.request.Unsorted && !s.count && s.request.Tolerance == "" && s.output.Format() != page.Format {
-		err = s.findWhileWriting(c.Context, s.job())
-	} else if err = s.find(c.Context, s.job()); err == nil {
-		err = s.toOutput(s.write)
+		err = s.findWhileWriting(ctx, s.job())
+	} else if err = s.find(ctx, s.job()); err == nil {
+		s.env.Comm.Work(func() { err = s.toOutput(s.write) }) // which may have to rank the keys first
 	}
 	defer s.outcome.Close()
 	if err != nil || !s.env.IsRoot() {
 		return err
 	}
 	err = s.writeStats()
-	s.summarise(c.Context)
+	s.summarise(ctx)
 	switch {
 	case !s.outcome.Complete:
 		return errors.Join(s.incomplete(c.Context), err)
@@ -100,11 +106,6 @@ func (s *search) job() keys.Job {
 }
 
 func (s *search) find(ctx context.Context, j keys.Job) (err error) {
-	if s.timeLimit > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, s.started.Add(s.timeLimit))
-		defer cancel()
-	}
 	s.outcome, err = rank.Find(ctx, s.env.Comm, j)
 	if s.found = time.Now(); errors.Is(err, context.DeadlineExceeded) || fault.Status(err) == fault.Incomplete {
 		return fault.With(fault.Incomplete, errors.New("stopped while reading the table; the result is incomplete, with no key proved"))

@@ -117,9 +117,9 @@ func (s summary) inEveryKey(count *big.Int) (common []int, known bool) {
 	common = slices.Clone(s.Tally.Smallest()[0])
 	known = s.Keys != nil && s.Keys.Each(func(key []int) bool {
 		common = slices.DeleteFunc(common, func(position int) bool { return !slices.Contains(key, position) })
-		return len(common) > 0
+		return len(common) > 0 && !s.Stop()
 	}) == nil
-	return common, known
+	return common, known && !s.Stop()
 }
 
 func (s summary) constantLabel() string {

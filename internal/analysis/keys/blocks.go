@@ -5,11 +5,14 @@ package keys
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"math/bits"
 	"slices"
 
 	"hitucc/collective"
 	"hitucc/encode"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/engine"
 	"hitucc/internal/engine/checkpoint"
@@ -114,56 +117,76 @@ func (b *Blocks) SetTable(e *engine.Engine, s *Subject) {
 }
 
 // Explain adds to rank 0's outcome what only the blocks can tell. It is collective.
-func (b *Blocks) Explain(j Job, o *Outcome) error {
+// If the context ends, the outcome may lack some of that, and is then incomplete.
+func (b *Blocks) Explain(ctx context.Context, j Job, o *Outcome) error {
 	if b.Spread == nil {
 		return nil
 	}
+	b.Spread.Stop, b.Spread.Progress = stopping.After(ctx), nil
+	err := b.explain(j, o)
+	if !errors.Is(err, spread.ErrStopped) {
+		return err
+	}
+	if o != nil {
+		o.Complete = false
+	}
+	return nil
+}
+
+func (b *Blocks) explain(j Job, o *Outcome) error {
 	var wanted struct {
 		Duplicates bool
 		Summaries  []int
 	}
 	if o != nil {
 		if wanted.Duplicates = o.lacksKeys(); j.Ranked && o.Keys != nil && o.Tally.Total().Sign() > 0 {
-			wanted.Summaries = o.inAnyKey()
+			b.Spread.Comm.Work(func() { wanted.Summaries = o.inAnyKey(b.Spread.Stop) })
 		}
 	}
 	wanted = collective.BroadcastValue(b.Spread.Comm, wanted)
-	// A time limit is for the search. What follows is part of writing its result.
-	b.Spread.Stop, b.Spread.Progress = nil, nil
 	summaries := map[int]*encode.Summary{}
+	if o != nil {
+		o.summaries = summaries
+	}
 	for i, position := range wanted.Summaries {
 		if j.Hooks.Progress != nil && o != nil {
 			j.Hooks.Progress(engine.Progress{Phase: "describing columns", Done: float64(i), Total: float64(len(wanted.Summaries))})
 		}
 		summary, err := b.Spread.Summarise(position)
-		if summaries[position] = summary; err != nil {
+		if err != nil {
 			return err
 		}
+		summaries[position] = summary
 	}
-	var d *Duplicates
-	var err error
-	if wanted.Duplicates {
-		d, err = b.duplicates(o)
+	if !wanted.Duplicates {
+		return nil
 	}
-	if o != nil {
-		o.summaries, o.Duplicates = summaries, d
+	d, err := b.duplicates(o)
+	if o != nil && err == nil {
+		o.Duplicates = d
 	}
 	return err
 }
 
-// inAnyKey returns the positions that the stored keys hold.
-func (o *Outcome) inAnyKey() []int {
+// inAnyKey returns the positions that the stored keys hold, those of the smallest
+// keys first. A stop cuts them short, and makes the outcome incomplete.
+func (o *Outcome) inAnyKey(stop func() bool) []int {
+	positions := slices.Clone(o.Shape.Required)
 	held := make([]uint64, diffset.WordsFor(len(o.Shape.Twins)))
 	_ = o.Keys.Folded(func(chunk []uint64) error { // listing the keys will meet the same error
 		for i, word := range chunk {
-			held[i%len(held)] |= word
+			w := i % len(held)
+			for fresh := word &^ held[w]; fresh != 0; fresh &= fresh - 1 {
+				positions = append(positions, o.Shape.Twins[w<<6+bits.TrailingZeros64(fresh)]...)
+			}
+			held[w] |= word
+		}
+		if stop() {
+			o.Complete = false
+			return stopping.Err
 		}
 		return nil
 	})
-	positions := slices.Clone(o.Shape.Required)
-	for _, column := range diffset.AppendColumns(nil, held) {
-		positions = append(positions, o.Shape.Twins[column]...)
-	}
 	return positions
 }
 
@@ -182,13 +205,15 @@ func (b *Blocks) duplicates(o *Outcome) (*Duplicates, error) {
 		whole := repeats
 		if slices.ContainsFunc(t.Positions, func(p int) bool { return !slices.Contains(by.Positions, p) && !t.Constant(p, encode.NullsEqual) }) {
 			by.Positions = t.Positions
-			whole, err = t.Repeats(by)
+			if whole, err = t.Repeats(by); err != nil {
+				return nil, err
+			}
 		}
 		d.WholeRows = whole.Rows == repeats.Rows
 	}
-	pair, failure := t.Fetch(repeats.Pair[:], nil)
+	pair, err := t.Fetch(repeats.Pair[:], nil)
 	if pair != nil {
 		d.Places = o.places(&pair.Origins, diffset.Pair{0, 1})
 	}
-	return d, errors.Join(err, failure)
+	return d, err
 }

@@ -1,10 +1,12 @@
 package keys
 
 import (
+	"context"
 	"math/big"
 	"slices"
 
 	"hitucc/encode"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/check"
 	"hitucc/internal/engine"
 )
@@ -18,18 +20,24 @@ type Outcome struct {
 	// Excess returns rows − distinct for a key, given by position. It is set only
 	// if a tolerance was asked for, and is not safe for concurrent use.
 	Excess func(key []int) int
+	// Stop turns true shortly after the run's context has ended. Work on the outcome
+	// that gives up for it sets Complete to false.
+	Stop func() bool
 
 	summaries map[int]*encode.Summary // by position, of a table in blocks
 }
 
 // Explain turns the result of the subject's Target into the outcome.
-func (s *Subject) Explain(r *engine.Result) *Outcome {
-	o := &Outcome{Subject: s, Result: r}
+func (s *Subject) Explain(ctx context.Context, r *engine.Result) *Outcome {
+	o := &Outcome{Subject: s, Result: r, Stop: stopping.After(ctx)}
 	if s.Request.Tolerance != "" {
 		o.Excess = s.excess()
 	}
 	if o.lacksKeys() && !s.inBlocks {
-		o.Duplicates = s.duplicates()
+		var d *Duplicates
+		if o.Complete = stopping.Await(ctx, func() error { d = s.duplicates(); return nil }) == nil; o.Complete {
+			o.Duplicates = d
+		}
 	}
 	return o
 }
@@ -39,6 +47,7 @@ func (o *Outcome) lacksKeys() bool {
 }
 
 // Summary describes a column of the outcome's keys, in the rows that were searched. The job must be Ranked.
+// It returns nil if a stop came first, which has made the outcome incomplete.
 func (o *Outcome) Summary(position int) *encode.Summary {
 	if o.inBlocks {
 		return o.summaries[position]

@@ -58,7 +58,8 @@ type Duplicates struct {
 	WholeRows bool `json:"whole_rows"`
 }
 
-// DigestKeys goes through the keys that a search has kept.
+// DigestKeys goes through the keys that a search has kept. If the outcome's Stop
+// ends that, the digest is of the first ones, and both are incomplete.
 func DigestKeys(o *keys.Outcome) (*Keys, error) {
 	asked, all := o.Request, names.AllValid(o.Table.Names)
 	k := &Keys{
@@ -72,8 +73,20 @@ func DigestKeys(o *keys.Outcome) (*Keys, error) {
 		return k, nil
 	}
 
+	best, err := recommend.Top(o, cmp.Or(asked.Top, recommendedKeys))
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range best {
+		k.Recommended = append(k.Recommended, Recommendation{Columns: names.At(all, c.Key), Reasons: c.Reasons, ByChance: c.ByChance})
+	}
+
 	holding := make([]int, len(all))
-	err := o.Keys.Each(func(key []int) bool {
+	err = o.Keys.Each(func(key []int) bool {
+		if k.Count >= recommendedKeys && o.Stop() {
+			o.Complete = false
+			return false
+		}
 		if k.Count++; k.Count <= listedKeys {
 			k.First = append(k.First, names.At(all, key))
 			if o.Excess != nil {
@@ -92,17 +105,12 @@ func DigestKeys(o *keys.Outcome) (*Keys, error) {
 	if err != nil {
 		return nil, err
 	}
-	k.LimitReached = asked.Limit > 0 && k.Count == asked.Limit
+	k.Complete, k.LimitReached = o.Complete, asked.Limit > 0 && k.Count == asked.Limit
 	for position, count := range holding {
 		if count > 0 {
 			k.Shares = append(k.Shares, Share{Column: all[position], Keys: count})
 		}
 	}
 	slices.SortStableFunc(k.Shares, func(a, b Share) int { return cmp.Compare(b.Keys, a.Keys) })
-
-	best, err := recommend.Top(o, cmp.Or(asked.Top, recommendedKeys))
-	for _, c := range best {
-		k.Recommended = append(k.Recommended, Recommendation{Columns: names.At(all, c.Key), Reasons: c.Reasons, ByChance: c.ByChance})
-	}
-	return k, err
+	return k, nil
 }

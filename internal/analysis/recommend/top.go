@@ -11,15 +11,18 @@
 //  7. the usual order of keys
 //
 // Only values are looked at, never names. Each column is described once, in
-// one pass over its codes; after that a key costs a few additions a column.
+// one pass over its codes; after that a folded key costs a few additions a column,
+// however many keys its twins make of it (see twins.go).
 package recommend
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 
 	"hitucc/internal/analysis/keys"
+	"hitucc/internal/core/diffset"
 	"hitucc/internal/core/keyset"
 )
 
@@ -37,58 +40,135 @@ type Candidate struct {
 	Excess int
 }
 
-// Top returns the best n of the outcome's keys, the best first.
+// Top returns the best n of the outcome's keys, the best first. If the outcome's
+// Stop ends it, they are the best of some of the smallest keys, and the outcome is incomplete.
 func Top(o *keys.Outcome, n int) ([]Candidate, error) {
 	if o.Keys == nil || n <= 0 {
 		return nil, nil
 	}
-	table := newTraits(o)
-	var best []scored
-	var bar *score // what a key must beat, once n are known
-	cut := func() {
-		slices.SortFunc(best, func(a, b scored) int { return cmp.Or(a.compare(b.score), keyset.Compare(a.key, b.key)) })
-		if len(best) >= n {
-			best, bar = best[:n], new(best[n-1].score)
-		}
+	r := &ranking{traits: newTraits(o), n: n}
+	var err error
+	if o.Count().Cmp(o.Tally.Total()) < 0 {
+		err = r.addListed()
+	} else {
+		err = r.addFolded()
 	}
-	size := 0
-	err := o.Keys.Each(func(key []int) bool {
-		if len(key) > size {
-			size = len(key)
-			// Keys only grow from here on, so a flawless bar is out of their reach.
-			if cut(); bar != nil && bar.compare(score{columns: size}) < 0 {
-				return false
-			}
-		}
-		s := table.score(key)
-		// Counting a near-key's excess is costly, and can only worsen its score.
-		if bar != nil && s.compare(*bar) >= 0 {
-			return true
-		}
-		if o.Excess != nil {
-			s.excess = o.Excess(key)
-		}
-		if best = append(best, scored{s, slices.Clone(key)}); len(best)/2 >= n {
-			cut()
-		}
-		return true
-	})
-	if err != nil {
+	if err != nil && !errors.Is(err, errEnough) {
 		return nil, err
 	}
-	cut()
-	candidates := make([]Candidate, len(best))
-	for i, b := range best {
-		candidates[i] = Candidate{Key: b.key, Reasons: table.reasons(b, o.Excess != nil),
+	r.cut()
+	candidates := make([]Candidate, len(r.best))
+	for i, b := range r.best {
+		candidates[i] = Candidate{Key: b.key, Reasons: r.reasons(b, o.Excess != nil),
 			ExpectedCollisions: b.expected, ByChance: b.byChance(), Excess: b.excess}
 	}
 	return candidates, nil
+}
+
+var errEnough = errors.New("no further key is needed")
+
+// ranking keeps the best of the keys that it is given, smallest first.
+type ranking struct {
+	*traits
+	n    int
+	best []scored
+	bar  *scored // what a key must beat, once n are known
+	size int     // of the last key
+
+	// These are of the folded key at hand.
+	families []*family
+	key      []int
+	excess   int // uncounted until a key may need it
+}
+
+const uncounted = -1
+
+func (r *ranking) cut() {
+	slices.SortFunc(r.best, scored.order)
+	if len(r.best) >= r.n {
+		r.best, r.bar = r.best[:r.n], new(r.best[r.n-1])
+	}
+}
+
+// stopped marks the outcome if it is true. A stop waits for one key, so that there is one to show.
+func (r *ranking) stopped() bool {
+	stopped := len(r.best) > 0 && r.outcome.Stop()
+	r.outcome.Complete = r.outcome.Complete && !stopped
+	return stopped
+}
+
+// addListed takes the keys one by one, as a limit may let in only some of those that a folded key stands for.
+func (r *ranking) addListed() error {
+	return r.outcome.Keys.Each(func(key []int) bool {
+		r.families = r.families[:0]
+		for _, position := range key {
+			c := r.of(position)
+			if c == nil {
+				return false
+			}
+			r.families = append(r.families, &c.alone)
+		}
+		return r.add()
+	})
+}
+
+func (r *ranking) addFolded() error {
+	shape := r.outcome.Shape
+	folded, required := make([]*family, len(shape.Twins)), []*family(nil)
+	var columns []int
+	return r.outcome.Keys.Folded(func(chunk []uint64) error {
+		for _, position := range shape.Required[len(required):] {
+			required = append(required, r.familyOf([]int{position}))
+		}
+		for key := range slices.Chunk(chunk, diffset.WordsFor(len(folded))) {
+			r.families, columns = append(r.families[:0], required...), diffset.AppendColumns(columns[:0], key)
+			for _, column := range columns {
+				if folded[column] == nil {
+					folded[column] = r.familyOf(shape.Twins[column])
+				}
+				r.families = append(r.families, folded[column])
+			}
+			if !r.add() {
+				return errEnough
+			}
+		}
+		return nil
+	})
+}
+
+// add weighs the keys that have one column of each of r.families, and reports whether to go on.
+func (r *ranking) add() bool {
+	if len(r.families) > r.size {
+		r.size = len(r.families)
+		// Keys only grow from here on, so a flawless bar is out of their reach.
+		if r.cut(); r.bar != nil && r.bar.compare(score{columns: r.size}) < 0 {
+			return false
+		}
+	}
+	if slices.ContainsFunc(r.families, func(f *family) bool { return len(f.twins) == 0 }) {
+		return false // a stop has left the columns from here on without a description
+	}
+	if r.stopped() {
+		return false
+	}
+	r.excess = uncounted
+	r.branch(0)
+	return true
+}
+
+// keep takes a key that beats the bar.
+func (r *ranking) keep(s scored) {
+	if r.best = append(r.best, scored{s.score, slices.Clone(s.key)}); len(r.best)/2 >= r.n {
+		r.cut()
+	}
 }
 
 type scored struct {
 	score
 	key []int
 }
+
+func (a scored) order(b scored) int { return cmp.Or(a.compare(b.score), keyset.Compare(a.key, b.key)) }
 
 // score is what the rule knows of a key. The zero value is the best.
 type score struct {
@@ -99,22 +179,6 @@ type score struct {
 	bytes     int64 // of the values in all rows
 	expected  float64
 	weighed   bool // expected was worked out; the empty key has no such figure
-}
-
-func (t *traits) score(key []int) score {
-	s := score{columns: len(key), expected: t.pairs, weighed: len(key) > 0}
-	for _, position := range key {
-		c := t.of(position)
-		if c.nulls > 0 {
-			s.withNulls++
-		}
-		if c.kind != identifier {
-			s.unfit++
-		}
-		s.bytes += c.bytes
-		s.expected *= c.agreement
-	}
-	return s
 }
 
 // convincing is the expected number of collisions from which their absence is

@@ -16,11 +16,13 @@ type traits struct {
 }
 
 type column struct {
-	nulls int
-	bytes int64
-	kind  kind
+	position int
+	nulls    int
+	kind     kind
 	// agreement is the chance that two rows agree.
 	agreement float64
+	cost      score  // what it adds to the sums of a key
+	alone     family // without its twins
 }
 
 func newTraits(o *keys.Outcome) *traits {
@@ -28,15 +30,21 @@ func newTraits(o *keys.Outcome) *traits {
 	return &traits{outcome: o, rows: rows, pairs: float64(rows) * float64(rows-1) / 2, columns: make([]*column, len(o.Table.Names))}
 }
 
+// of returns nil if a stop has left the column without a summary.
 func (t *traits) of(position int) *column {
 	if t.columns[position] == nil {
-		t.columns[position] = t.describe(t.outcome.Summary(position))
+		if s := t.outcome.Summary(position); s != nil {
+			t.columns[position] = t.describe(position, s)
+		}
 	}
 	return t.columns[position]
 }
 
-func (t *traits) describe(s *encode.Summary) *column {
-	c := &column{nulls: s.Nulls, bytes: s.Bytes, kind: kindOf(s.Sample)}
+func (t *traits) describe(position int, s *encode.Summary) *column {
+	c := &column{position: position, nulls: s.Nulls, kind: kindOf(s.Sample), cost: score{withNulls: min(s.Nulls, 1), bytes: s.Bytes}}
+	if c.kind != identifier {
+		c.cost.unfit = 1
+	}
 	pairs := new(big.Int)
 	if t.outcome.Choice.Nulls != encode.NullsDistinct {
 		pairs.Binomial(int64(s.Nulls), 2)
@@ -50,5 +58,6 @@ func (t *traits) describe(s *encode.Summary) *column {
 	if agreeing > 0 {
 		c.agreement = max(c.agreement, agreeing/t.pairs)
 	}
+	c.alone = family{twins: []*column{c}, agreement: c.agreement}
 	return c
 }
