@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -18,6 +19,7 @@ import (
 	"hitucc/internal/analysis/verify"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/output"
 	"hitucc/internal/output/verifyreport"
@@ -121,7 +123,13 @@ func (p *preparation) read(ctx context.Context, paths []string) (err error) {
 		return err
 	}
 	p.nulls = p.loaded.NullRule(p.nulls)
-	p.findings, err = verify.Check(p.loaded.Table, p.checks, p.nulls, p.env.RootThreads)
+	err = stopping.Await(ctx, func() (err error) {
+		p.findings, err = verify.Check(p.loaded.Table, p.checks, p.nulls, p.env.RootThreads)
+		return err
+	})
+	if errors.Is(err, stopping.Err) {
+		return fmt.Errorf("%w while checking the table, so nothing was written", err)
+	}
 	return err
 }
 

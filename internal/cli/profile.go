@@ -112,7 +112,7 @@ func (p *profiler) run(c *cli.Context) error {
 		return err
 	}
 	if !p.env.IsRoot() {
-		profile.Assist(p.env.Comm, p.env.Threads)
+		profile.Assist(c.Context, p.env.Comm, p.env.Threads)
 		return nil
 	}
 	defer outcome.Close()

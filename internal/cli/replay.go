@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 
 	"hitucc/collective"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/output/replay"
 	"hitucc/rank"
 )
@@ -31,14 +33,27 @@ Example:
 	}
 }
 
+var errNotCompared = fault.With(fault.Incomplete, errors.New("interrupted before the results were compared"))
+
+// openRecorded returns a result to be closed, even with an error.
+func openRecorded(ctx context.Context, path string, stdin io.Reader) (*replay.Recorded, error) {
+	recorded := new(replay.Recorded)
+	err := stopping.Await(ctx, func() error { return recorded.Open(path, stdin) })
+	if errors.Is(err, stopping.Err) {
+		return new(replay.Recorded), errNotCompared
+	}
+	return recorded, err
+}
+
 func runReplay(c *cli.Context, env *Env) error {
 	if c.NArg() == 0 {
 		return fault.Inputf("name a JSON result; see '%s --help'", c.Command.HelpName)
 	}
 	recorded, paths := new(replay.Recorded), c.Args().Tail()
-	defer recorded.Close()
+	defer func() { recorded.Close() }()
 	if err := env.Comm.OnRoot(func() (err error) {
-		if err = recorded.Open(c.Args().First(), env.Stdin); err == nil && len(paths) == 0 {
+		recorded, err = openRecorded(c.Context, c.Args().First(), env.Stdin)
+		if err == nil && len(paths) == 0 {
 			paths, err = recorded.Tables()
 		}
 		return err
@@ -52,12 +67,23 @@ func runReplay(c *cli.Context, env *Env) error {
 	if outcome == nil {
 		return err
 	}
-	defer outcome.Close()
 	if !outcome.Complete {
-		return fault.With(fault.Incomplete, errors.New("interrupted before the keys were complete, so nothing was compared"))
+		outcome.Close()
+		return errNotCompared
 	}
 	env.EndProgress()
-	lines, reproduced, err := recorded.Compare(outcome, Version)
+	var lines []string
+	var reproduced bool
+	env.Comm.Work(func() {
+		err = stopping.Await(c.Context, func() (err error) {
+			defer outcome.Close() // here, as it would wait for a listing that is left behind
+			lines, reproduced, err = recorded.Compare(outcome, Version)
+			return err
+		})
+	})
+	if c.Context.Err() != nil { // which may also have cut the ranking short
+		return errNotCompared
+	}
 	if err != nil {
 		return err
 	}

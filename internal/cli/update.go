@@ -101,7 +101,7 @@ func (u *update) run(c *cli.Context) error {
 
 // plan accepts flags that repeat the file's rules, and refuses others.
 func (u *update) plan(ctx context.Context, next *history.Update) error {
-	rules, err := next.Open()
+	rules, err := next.Open(ctx)
 	if err != nil {
 		return err
 	}

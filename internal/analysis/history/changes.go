@@ -5,6 +5,7 @@ import (
 
 	"hitucc/encode"
 	"hitucc/internal/analysis/history/keydiff"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/keyset"
 	"hitucc/internal/engine"
 	"hitucc/internal/source"
@@ -27,7 +28,7 @@ func (u *Update) Compare(ctx context.Context, limit int) (c *Changes, err error)
 	c = &Changes{Version: u.version, Rows: source.Loaded{Table: u.draft.Ruled, Rules: u.file.Rules}, firstNull: map[int]uint32{}}
 	before, after := u.oldSets, u.sets
 	if u.file.Rules.Nulls == encode.NullsForbid {
-		before, after = withoutNullColumns(before, u.old.table), withoutNullColumns(after, u.draft.Ruled)
+		before, after = withoutNullColumns(before, u.old.table, stopping.With(ctx)), withoutNullColumns(after, u.draft.Ruled, stopping.With(ctx))
 		for _, column := range u.draft.Ruled.Columns {
 			if column.Null != encode.NoNull {
 				c.firstNull[column.Position] = firstRow(&column, column.Null)

@@ -18,6 +18,7 @@ import (
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/memory"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/engine"
 	"hitucc/internal/source"
@@ -44,14 +45,30 @@ type problem struct {
 
 var errStopped = fault.With(fault.Incomplete, errors.New("interrupted before the difference sets were complete, so nothing was written"))
 
+// explainStop gives the error of a bare stop its meaning for a prepared file.
+func explainStop(err error) error {
+	if errors.Is(err, stopping.Err) {
+		return errStopped
+	}
+	return err
+}
+
 // findSets returns the sets that a version stores. It is collective, but only
 // rank 0 gives the problem and gets the sets.
 func (r Ranks) findSets(ctx context.Context, p problem) (sets *diffset.List, err error) {
-	p, rows := p.narrowed(r.Threads)
+	var rows []uint32
+	if err := r.Comm.OnRoot(func() error {
+		return explainStop(stopping.Await(ctx, func() error {
+			p, rows = p.narrowed(r.Threads)
+			return nil
+		}))
+	}); err != nil {
+		return nil, err
+	}
 	table := &source.Loaded{Table: p.table, Rules: prepared.Rules{Nulls: prepared.SetsRule(p.nulls)}, Stored: p.known}
 	o, err := r.Find(ctx, table, keys.Request{Keep: engine.KeepSets})
 	if err != nil {
-		return nil, err
+		return nil, explainStop(err)
 	}
 	err = r.Comm.OnRoot(func() error {
 		if !o.Complete {
@@ -82,13 +99,14 @@ func surviving(sets *diffset.List, rows int, removed []uint32) diffset.Known {
 }
 
 // withoutNullColumns turns a table's stored sets into those of its keys under encode.NullsForbid.
-func withoutNullColumns(sets *diffset.List, t *encode.Table) *diffset.List {
+// After a stop they need not be minimal.
+func withoutNullColumns(sets *diffset.List, t *encode.Table, stop func() bool) *diffset.List {
 	sets = sets.Clone()
 	for _, c := range t.Columns {
 		for i := 0; c.Null != encode.NoNull && i < sets.Len(); i++ {
 			diffset.Remove(sets.Set(i), c.Position)
 		}
 	}
-	sets.Minimise()
+	sets.MergeUntil(stop)
 	return sets
 }

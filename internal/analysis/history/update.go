@@ -9,13 +9,14 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/source"
 	"hitucc/internal/source/prepared"
 )
 
 // Update adds one version to a prepared file. Rank 0 calls Open and Draft, all
-// ranks FindSets, and rank 0 Commit and Compare. The caller closes it.
+// ranks FindSets, and rank 0 Commit and Compare. The caller closes it, and does nothing else after an error.
 type Update struct {
 	Ranks
 	Path  string
@@ -33,7 +34,7 @@ type Update struct {
 }
 
 // Open locks and checks the file, and returns the rules that all its versions keep to.
-func (u *Update) Open() (rules prepared.Rules, err error) {
+func (u *Update) Open(ctx context.Context) (rules prepared.Rules, err error) {
 	if u.disk, err = prepared.Lock(u.Path); err != nil {
 		return rules, err
 	}
@@ -41,7 +42,7 @@ func (u *Update) Open() (rules prepared.Rules, err error) {
 		return rules, err
 	}
 	u.file.Memory = u.Memory
-	return u.file.Rules, u.file.Check()
+	return u.file.Rules, explainStop(stopping.Await(ctx, u.file.Check))
 }
 
 // Close unlocks the file.
@@ -49,7 +50,11 @@ func (u *Update) Close() { _ = u.disk.Close() } // it may be nil or closed, and 
 
 // Draft reads the rows to delete and those to append, either of which may be
 // nil, under the file's text rules.
-func (u *Update) Draft(ctx context.Context, deletes, appends source.Source, o source.Options) (err error) {
+func (u *Update) Draft(ctx context.Context, deletes, appends source.Source, o source.Options) error {
+	return explainStop(stopping.Await(ctx, func() error { return u.makeDraft(ctx, deletes, appends, o) }))
+}
+
+func (u *Update) makeDraft(ctx context.Context, deletes, appends source.Source, o source.Options) (err error) {
 	rules, latest := u.file.Rules, u.file.Latest()
 	o.Nulls, o.Trim, o.IgnoreCase = rules.Text.Nulls, rules.Text.Trim, rules.Text.IgnoreCase
 	var change prepared.Change

@@ -1,11 +1,14 @@
 package profile
 
 import (
+	"context"
 	"encoding/binary"
 	"slices"
 
+	"hitucc/collective"
 	"hitucc/internal/analysis/profile/sketch"
 	"hitucc/internal/base/parallel"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/codes"
 )
 
@@ -49,10 +52,20 @@ type counts struct {
 	sketches *sketch.Counter
 	cells    []cells // for each worker
 	known    map[string]count
+
+	comm *collective.Comm
+	// A stop ends the sketching at once. Exact work on what was sketched may go on until it is overdue.
+	stop, overdue func() bool
+	lost          bool // a stop on some rank has cost a batch of sketches
 }
 
-func newCounts(columns []codes.Vector, rows, threads int, sketches *sketch.Counter) *counts {
-	k := &counts{columns: columns, rows: rows, threads: threads, sketches: sketches, cells: make([]cells, max(1, threads)), known: map[string]count{}}
+// newCounts deals the rows to the ranks. The caller closes the sketches.
+func newCounts(ctx context.Context, c *collective.Comm, columns []codes.Vector, rows, threads int) *counts {
+	stop := stopping.With(ctx)
+	k := &counts{
+		columns: columns, rows: rows, threads: threads, sketches: sketch.NewCounter(c, columns, threads, stop),
+		cells: make([]cells, max(1, threads)), known: map[string]count{}, comm: c, stop: stop, overdue: stopping.After(ctx),
+	}
 	k.known[""] = count{min(rows, 1), true}
 	for i := range columns {
 		k.known[combination{i}.key()] = count{columns[i].Distinct, true}
@@ -60,11 +73,18 @@ func newCounts(columns []codes.Vector, rows, threads int, sketches *sketch.Count
 	return k
 }
 
+func (k *counts) stopped() bool { return k.lost || k.stop() }
+
+// each gives items to the workers, but none once a stop is overdue.
+func (k *counts) each(items int, do func(worker, item int)) {
+	k.comm.Work(func() { parallel.Until(k.overdue, k.threads, items, do) })
+}
+
 // of returns what is known of a combination, or the zero count.
 func (k *counts) of(c combination) count { return k.known[c.key()] }
 
-// estimate sketches the combinations that have no count yet, and returns how many those were.
-func (k *counts) estimate(batch []combination) int {
+// estimate sketches the combinations that have no count yet, and reports false if a stop came first.
+func (k *counts) estimate(batch []combination) bool {
 	var missing [][]int
 	for _, c := range batch {
 		if _, ok := k.known[c.key()]; !ok {
@@ -72,30 +92,35 @@ func (k *counts) estimate(batch []combination) int {
 			missing = append(missing, c)
 		}
 	}
-	for i, distinct := range k.sketches.Estimate(missing) {
+	estimates := k.sketches.Estimate(missing)
+	k.lost = k.lost || len(estimates) < len(missing)
+	for i, distinct := range estimates {
 		least, most := 0, 1
 		for _, column := range missing[i] {
 			least, most = max(least, k.columns[column].Distinct), min(most*k.columns[column].Distinct, k.rows)
 		}
 		k.known[combination(missing[i]).key()] = count{min(max(distinct, least), most), least == most}
 	}
-	return len(missing)
+	return !k.lost
 }
 
-// settle makes the counts of the combinations exact.
-func (k *counts) settle(batch []combination) {
+// settle makes the counts of the combinations exact, and reports false if a stop has left some as they were.
+func (k *counts) settle(batch []combination) bool {
 	var open []combination
-	var distinct []int
+	var found []count
 	for _, c := range batch {
 		if known := k.of(c); !known.exact {
 			k.known[c.key()] = count{exact: true} // so that a repeat is skipped
-			open, distinct = append(open, c), append(distinct, known.distinct)
+			open, found = append(open, c), append(found, known)
 		}
 	}
-	parallel.For(k.threads, len(open), func(worker, i int) { distinct[i] = k.cells[worker].count(k.vectors(open[i]), distinct[i]) })
+	k.each(len(open), func(worker, i int) {
+		found[i] = count{k.cells[worker].count(k.vectors(open[i]), found[i].distinct), true}
+	})
 	for i, c := range open {
-		k.known[c.key()] = count{distinct[i], true}
+		k.known[c.key()] = found[i]
 	}
+	return !slices.ContainsFunc(found, func(c count) bool { return !c.exact })
 }
 
 func (k *counts) vectors(c combination) []*codes.Vector {

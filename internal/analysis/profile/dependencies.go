@@ -9,8 +9,6 @@ import (
 	"slices"
 
 	"github.com/bits-and-blooms/bitset"
-
-	"hitucc/internal/base/parallel"
 )
 
 const (
@@ -50,7 +48,7 @@ func newDependencies(k *counts) *dependencies {
 		counts: k, spread: make([]int, len(k.columns)),
 		nearly: map[[2]int]int{}, holders: map[string]bool{}, checked: map[string]bool{},
 	}
-	parallel.For(k.threads, len(k.columns), func(_, i int) { d.spread[i] = k.rows - int(slices.Max(k.columns[i].Counts())) })
+	k.each(len(k.columns), func(_, i int) { d.spread[i] = k.rows - int(slices.Max(k.columns[i].Counts())) })
 	for range k.columns {
 		d.determines = append(d.determines, bitset.New(uint(len(k.columns))))
 	}
@@ -93,6 +91,9 @@ func (d *dependencies) findComposites(open []node) {
 	}
 	var candidates []dependency
 	for _, c := range open {
+		if d.stopped() {
+			return
+		}
 		for _, column := range c.columns {
 			for _, to := range determinedBy[column] {
 				rest := slices.DeleteFunc(slices.Clone(c.columns), func(x int) bool { return d.determines[to].Test(uint(x)) })
@@ -126,7 +127,7 @@ func (d *dependencies) propose(candidates []dependency, from combination, to int
 // check records the candidates that hold, exactly or nearly.
 func (d *dependencies) check(candidates []dependency) {
 	held := make([]bool, len(candidates))
-	parallel.For(d.threads, len(candidates), func(worker, i int) { held[i] = d.holds(&candidates[i], &d.cells[worker]) })
+	d.each(len(candidates), func(worker, i int) { held[i] = d.holds(&candidates[i], &d.cells[worker]) })
 	for i, f := range candidates {
 		if !held[i] {
 			continue

@@ -14,7 +14,7 @@ package profile
 
 import (
 	"cmp"
-	"context"
+	"iter"
 	"math"
 	"slices"
 
@@ -97,32 +97,31 @@ func (l *lattice) surprise(c combination) float64 {
 }
 
 // walk counts at most budget combinations, and finds the dependencies among them.
-func (l *lattice) walk(ctx context.Context, budget int) Search {
+func (l *lattice) walk(budget int) Search {
 	l.open, l.queued = map[string]float64{}, map[string]bool{}
 	n := len(l.columns)
-	pairs := firstPairs(n, budget)
-	for batch := range slices.Chunk(pairs, batchSize) {
-		if ctx.Err() != nil {
+	for batch := range firstPairs(n, budget) {
+		if !l.count(batch, budget) {
 			break
 		}
-		l.count(batch, budget)
+		l.dependencies.findAmongPairs(batch)
 	}
-	pairs = pairs[:len(l.counted)]
-	l.dependencies.findAmongPairs(pairs)
 	l.admit(l.counted)
-	allPairs := len(pairs) == n*(n-1)/2
+	allPairs := len(l.counted) == n*(n-1)/2
 
-	for l.refill() && len(l.counted) < budget && ctx.Err() == nil {
+	for l.refill() && len(l.counted) < budget {
 		batch := make([]combination, min(batchSize, budget-len(l.counted), len(l.frontier)))
 		for i := range batch {
 			batch[i] = l.frontier[i].columns
 		}
 		l.frontier = l.frontier[len(batch):]
-		l.count(batch, budget)
+		if !l.count(batch, budget) {
+			break
+		}
 		l.dependencies.findWithin(batch)
 		l.admit(l.counted[len(l.counted)-len(batch):])
 	}
-	if ctx.Err() == nil {
+	if !l.stopped() {
 		l.dependencies.findComposites(slices.DeleteFunc(slices.Clone(l.counted), func(c node) bool {
 			_, open := l.open[c.columns.key()]
 			return !open
@@ -130,7 +129,7 @@ func (l *lattice) walk(ctx context.Context, budget int) Search {
 	}
 
 	s := Search{
-		Budget: budget, Columns: n, CountedBySize: []int{}, AllPairs: allPairs, Exhausted: allPairs && len(l.frontier) == 0,
+		Budget: budget, Columns: n, CountedBySize: []int{}, AllPairs: allPairs, Exhausted: allPairs && len(l.frontier) == 0 && !l.stopped(),
 		Threshold: surpriseThreshold, StandardError: sketch.StandardError,
 	}
 	for _, c := range l.counted {
@@ -145,19 +144,30 @@ func (l *lattice) walk(ctx context.Context, budget int) Search {
 	return s
 }
 
-// firstPairs lists at most limit pairs, all those among the first columns before any other.
-func firstPairs(columns, limit int) []combination {
-	var pairs []combination
-	for b := range columns {
-		for a := 0; a < b && len(pairs) < limit; a++ {
-			pairs = append(pairs, combination{a, b})
+// firstPairs yields at most limit pairs in batches, all those among the first columns before any other.
+func firstPairs(columns, limit int) iter.Seq[[]combination] {
+	return func(yield func([]combination) bool) {
+		a, b := 0, 1
+		for left := min(limit, columns*(columns-1)/2); left > 0; left -= batchSize {
+			batch := make([]combination, min(left, batchSize))
+			for i := range batch {
+				batch[i] = combination{a, b}
+				if a++; a == b {
+					a, b = 0, b+1
+				}
+			}
+			if !yield(batch) {
+				return
+			}
 		}
 	}
-	return pairs
 }
 
-func (l *lattice) count(batch []combination, budget int) {
-	l.estimate(batch)
+// count reports false, having counted none, after a stop.
+func (l *lattice) count(batch []combination, budget int) bool {
+	if l.stopped() || !l.estimate(batch) {
+		return false
+	}
 	for _, c := range batch {
 		l.counted = append(l.counted, node{c, l.surprise(c)})
 	}
@@ -165,6 +175,7 @@ func (l *lattice) count(batch []combination, budget int) {
 		budget = min(budget, 1<<n-n-1)
 	}
 	l.progress(len(l.counted), budget)
+	return true
 }
 
 // admit opens the counted combinations that are worth extending.
@@ -184,8 +195,15 @@ func (l *lattice) admit(counted []node) {
 // refill extends the most surprising combinations, orders the frontier, and
 // reports whether it holds anything.
 func (l *lattice) refill() bool {
+	if !l.stopped() {
+		l.comm.Work(l.extend)
+	}
+	return len(l.frontier) > 0
+}
+
+func (l *lattice) extend() {
 	slices.SortFunc(l.unextended, bestFirst)
-	for added := 0; len(l.unextended) > 0 && added < frontierSize; l.unextended = l.unextended[1:] {
+	for added := 0; len(l.unextended) > 0 && added < frontierSize && !l.stopped(); l.unextended = l.unextended[1:] {
 		parent := l.unextended[0].columns
 		for column := range l.columns {
 			if child := parent.with(column); len(child) > len(parent) && l.enqueue(child) {
@@ -194,7 +212,6 @@ func (l *lattice) refill() bool {
 		}
 	}
 	slices.SortFunc(l.frontier, bestFirst)
-	return len(l.frontier) > 0
 }
 
 // enqueue adds a new child whose parents are all open. One that must wait for a
@@ -217,7 +234,7 @@ func (l *lattice) enqueue(child combination) bool {
 }
 
 // surprises returns the most surprising combinations, with their counts and
-// their parents' made exact.
+// their parents' made exact. If a stop prevents that, it returns none.
 func (l *lattice) surprises() []node {
 	// Those just under the threshold may be over it when counted exactly.
 	top := slices.DeleteFunc(slices.Clone(l.counted), func(c node) bool { return c.score <= surpriseThreshold-sketchMargin/2 })
@@ -230,7 +247,9 @@ func (l *lattice) surprises() []node {
 			needed = append(needed, c.columns.without(column))
 		}
 	}
-	l.settle(needed)
+	if !l.settle(needed) {
+		return nil
+	}
 	for i := range top {
 		top[i].score = l.surprise(top[i].columns)
 	}

@@ -19,6 +19,7 @@ import (
 	"hitucc/internal/base/memory"
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/parallel"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/codes"
 )
 
@@ -41,33 +42,57 @@ type Options struct {
 }
 
 // Assist is what every rank but 0 does while rank 0 runs Of.
-func Assist(c *collective.Comm, threads int) { sketch.Serve(c, threads) }
+func Assist(ctx context.Context, c *collective.Comm, threads int) {
+	sketch.Serve(c, threads, stopping.With(ctx))
+}
 
 // Of profiles the rows and columns that a search for keys had in use, for a
-// release. It runs on rank 0. If ctx ends, the report is true but marked incomplete.
+// release. It runs on rank 0. If ctx ends, the report is true but marked incomplete,
+// or if the columns were not yet described, the error matches stopping.Err.
 func Of(ctx context.Context, c *collective.Comm, found *keys.Outcome, version string, o Options) (r *Report, err error) {
 	o.Threads = fittingThreads(found.Subject, c.Size(), o.Threads, o.Memory)
-	table := *found.Table
-	if found.Folded.Kept != nil {
-		table = *table.Take(found.Folded.Kept, o.Threads)
+	var d described
+	c.Work(func() {
+		err = stopping.Await(ctx, func() error {
+			table := *found.Table
+			if found.Folded.Kept != nil {
+				table = *table.Take(found.Folded.Kept, o.Threads)
+			}
+			table.Names = names.AllValid(table.Names)
+			d = describeTable(&table, found.Choice.Use, o.Threads)
+			return nil
+		})
+	})
+	if err != nil {
+		sketch.NewCounter(c, nil, 1, stopping.Never).Close() // the other ranks wait for their rows
+		return nil, fmt.Errorf("%w before the columns were described, so there is no profile", err)
 	}
-	table.Names = names.AllValid(table.Names)
-	r = examine(ctx, c, &table, found.Choice.Use, o)
+	r = examine(ctx, c, d, o)
+	c.Work(func() { r.Keys, err = DigestKeys(found) })
 	r.Record, r.Complete = found.Record(version), r.Complete && found.Complete
-	r.Keys, err = DigestKeys(found)
 	return r, err
 }
 
-// examine fills all of a report but its Keys and its Record. It profiles the
-// columns at the positions in use, or all if that is nil.
-func examine(ctx context.Context, c *collective.Comm, t *encode.Table, use []int, o Options) *Report {
-	r := &Report{Format: ReportFormat, Version: ReportVersion, Subject: Subject{Rows: t.Rows}, Spelling: names.Spell(t.Names)}
-	folded := fold(t, use, o.Threads)
-	r.describeColumns(t, use, folded, o.Threads)
+// described is a table, and a report of what its columns give by themselves.
+type described struct {
+	table  *encode.Table
+	folded foldedTable
+	report *Report
+}
 
-	counter := sketch.NewCounter(c, folded.columns, o.Threads)
-	defer counter.Close()
-	k := newCounts(folded.columns, t.Rows, o.Threads, counter)
+// describeTable takes the columns at the positions in use, or all if that is nil.
+func describeTable(t *encode.Table, use []int, threads int) described {
+	r := &Report{Format: ReportFormat, Version: ReportVersion, Subject: Subject{Rows: t.Rows}, Spelling: names.Spell(t.Names)}
+	folded := fold(t, use, threads)
+	r.describeColumns(t, use, folded, threads)
+	return described{t, folded, r}
+}
+
+// examine fills all the rest of the report but its Keys and its Record.
+func examine(ctx context.Context, c *collective.Comm, d described, o Options) *Report {
+	t, folded, r := d.table, d.folded, d.report
+	k := newCounts(ctx, c, folded.columns, t.Rows, o.Threads)
+	defer k.sketches.Close()
 	l := &lattice{counts: k, dependencies: newDependencies(k), progress: o.Progress}
 	if o.Progress == nil {
 		l.progress = func(int, int) {}
@@ -75,15 +100,15 @@ func examine(ctx context.Context, c *collective.Comm, t *encode.Table, use []int
 	if n := len(folded.columns); o.Budget == DefaultBudget {
 		o.Budget = n*(n-1)/2 + ExtraBudget
 	}
-	r.Search = l.walk(ctx, o.Budget)
+	r.Search = l.walk(o.Budget)
 	r.Surprises = l.list(l.surprises(), folded.names)
 	r.Pairs = l.list(l.pairs(), folded.names)
 	r.Dependencies = l.dependencies.list(folded.names)
 	r.Hierarchies = l.dependencies.hierarchies(folded.names)
 	if o.Summaries > 0 {
-		r.pickSummaries(ctx, t, l.dependencies, folded, o)
+		r.pickSummaries(t, l.dependencies, folded, o)
 	}
-	r.Complete = ctx.Err() == nil
+	r.Complete = !k.stopped()
 	return r
 }
 
@@ -147,7 +172,7 @@ func (l *lattice) list(nodes []node, all []string) []Combination {
 	return list
 }
 
-func (r *Report) pickSummaries(ctx context.Context, t *encode.Table, d *dependencies, f foldedTable, o Options) {
+func (r *Report) pickSummaries(t *encode.Table, d *dependencies, f foldedTable, o Options) {
 	l := load{queries: o.Load}
 	if o.Load == nil {
 		positions := make([]int, len(r.Columns))
@@ -158,7 +183,7 @@ func (r *Report) pickSummaries(ctx context.Context, t *encode.Table, d *dependen
 	}
 	s := &Summaries{MaxRows: cmp.Or(o.MaxRows, t.Rows), Queries: len(l.queries), EvenUpTo: l.evenUpTo, Tables: []Summary{}}
 	var picked []plannedTable
-	picked, s.Exhaustive = planSummaries(ctx, d, f.of, l, o.Summaries, s.MaxRows)
+	picked, s.Exhaustive = planSummaries(d, f.of, l, o.Summaries, s.MaxRows)
 	for i, table := range picked {
 		columns := names.At(t.Names, table.positions)
 		s.Tables = append(s.Tables, Summary{

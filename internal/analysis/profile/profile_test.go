@@ -121,7 +121,7 @@ func seeds(n int) int {
 
 func analyze(t *testing.T, table *encode.Table, o Options) *Report {
 	o.Threads = 2
-	return examine(t.Context(), collective.Solo(), table, nil, o)
+	return examine(t.Context(), collective.Solo(), describeTable(table, nil, o.Threads), o)
 }
 
 var talkNames = []string{"zip", "state", "gender", "year", "month"}
@@ -238,10 +238,10 @@ func TestReportIgnoresRanksAndThreads(t *testing.T) {
 			var text bytes.Buffer
 			err := collective.Local(ranks, collective.LocalOptions{Seed: uint64(seed), MaxDelay: 100 * time.Microsecond}, func(c *collective.Comm) error {
 				if c.Rank() != 0 {
-					Assist(c, 2)
+					Assist(t.Context(), c, 2)
 					return nil
 				}
-				return json.NewEncoder(&text).Encode(examine(t.Context(), c, table, nil, Options{Budget: 400, Summaries: 2, MaxRows: 200, Threads: ranks}))
+				return json.NewEncoder(&text).Encode(examine(t.Context(), c, describeTable(table, nil, ranks), Options{Budget: 400, Summaries: 2, MaxRows: 200, Threads: ranks}))
 			})
 			if err != nil {
 				t.Fatal(err)
@@ -297,8 +297,24 @@ func TestInterruptedWalkSaysSo(t *testing.T) {
 	n := independent(100, 40)
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	r := examine(ctx, collective.Solo(), n.table(n.names()), nil, Options{Budget: DefaultBudget, Summaries: 1, Progress: func(int, int) { stop() }})
+	r := examine(ctx, collective.Solo(), describeTable(n.table(n.names()), nil, 1), Options{Budget: DefaultBudget, Summaries: 1, Progress: func(int, int) { stop() }})
 	if r.Complete || r.Search.AllPairs || len(r.Pairs) != batchSize || r.Summaries.Exhaustive {
 		t.Errorf("complete %v, %d pairs, %+v", r.Complete, len(r.Pairs), r.Search)
+	}
+}
+
+func TestAStopOnAnotherRankLeavesNoFalseCount(t *testing.T) {
+	n := independent(100, 40)
+	ended, stop := context.WithCancel(t.Context())
+	stop()
+	if err := collective.Local(3, collective.LocalOptions{}, func(c *collective.Comm) error {
+		if c.Rank() != 0 {
+			Assist([]context.Context{t.Context(), ended}[c.Rank()-1], c, 1)
+		} else if r := examine(t.Context(), c, describeTable(n.table(n.names()), nil, 1), Options{Budget: DefaultBudget}); r.Complete || len(r.Pairs) > 0 || r.Search.Exhausted {
+			t.Errorf("complete %v, %d pairs, %+v", r.Complete, len(r.Pairs), r.Search)
+		}
+		return nil
+	}); err != nil {
+		t.Fatal(err)
 	}
 }

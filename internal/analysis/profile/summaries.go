@@ -12,7 +12,6 @@ package profile
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/bits-and-blooms/bitset"
@@ -54,7 +53,7 @@ type planner struct {
 
 // planSummaries picks at most n tables. foldedOf maps a position of the input to
 // its folded column, and lacks the constants.
-func planSummaries(ctx context.Context, d *dependencies, foldedOf map[int]int, l load, n, maxRows int) (picked []plannedTable, exhaustive bool) {
+func planSummaries(d *dependencies, foldedOf map[int]int, l load, n, maxRows int) (picked []plannedTable, exhaustive bool) {
 	p := &planner{dependencies: d, maxRows: maxRows, seen: map[string]bool{}}
 	for _, positions := range l.queries {
 		q := query{positions: positions, folded: bitset.New(uint(len(d.columns))), cost: d.rows}
@@ -72,11 +71,11 @@ func planSummaries(ctx context.Context, d *dependencies, foldedOf map[int]int, l
 
 	exhaustive = true
 	for len(picked) < n {
-		exhaustive = p.grow(ctx) && exhaustive
-		if ctx.Err() != nil {
+		exhaustive = p.grow() && exhaustive
+		best := p.best()
+		if p.stopped() { // so its count may be an estimate
 			return picked, false
 		}
-		best := p.best()
 		if best == nil {
 			break
 		}
@@ -117,8 +116,13 @@ func (p *planner) add(batch []*candidate, columns *bitset.BitSet) []*candidate {
 
 // weigh counts new candidates, and keeps those that may be small enough.
 func (p *planner) weigh(batch []*candidate) {
-	p.estimate(bases(batch))
+	if p.stopped() || !p.estimate(bases(batch)) {
+		return
+	}
 	for _, c := range batch {
+		if p.stopped() {
+			return
+		}
 		if p.fewestRows(c) > min(p.maxRows, p.rows-1) {
 			continue
 		}
@@ -159,10 +163,10 @@ func (p *planner) benefit(c *candidate, rows int) int {
 }
 
 // grow extends the candidates of most benefit, and reports whether none is left to extend.
-func (p *planner) grow(ctx context.Context) bool {
+func (p *planner) grow() bool {
 	for weighed := 0; ; {
 		open := slices.DeleteFunc(slices.Clone(p.candidates), func(c *candidate) bool { return c.grown })
-		if len(open) == 0 || weighed >= candidatesPerRound || ctx.Err() != nil {
+		if len(open) == 0 || weighed >= candidatesPerRound || p.stopped() {
 			return len(open) == 0
 		}
 		slices.SortStableFunc(open, func(a, b *candidate) int { return cmp.Compare(b.benefit, a.benefit) })
@@ -170,7 +174,7 @@ func (p *planner) grow(ctx context.Context) bool {
 		for ; len(open) > 0 && len(batch) < growthBatch; open = open[1:] {
 			open[0].grown = true
 			for _, step := range p.steps {
-				if !open[0].columns.IsSuperSet(step) {
+				if !open[0].columns.IsSuperSet(step) && !p.stopped() {
 					batch = p.add(batch, open[0].columns.Union(step))
 				}
 			}
@@ -193,7 +197,7 @@ func (p *planner) best() *candidate {
 	var best *candidate
 	most, fewest := 0, 0
 	for batch := range slices.Chunk(order, settleBatch) {
-		if bound[batch[0]] < max(1, most) {
+		if bound[batch[0]] < max(1, most) || p.stopped() {
 			break
 		}
 		p.settle(bases(batch))

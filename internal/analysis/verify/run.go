@@ -8,6 +8,7 @@ import (
 	"hitucc/collective"
 	"hitucc/encode"
 	"hitucc/internal/base/memory"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/source"
 	"hitucc/internal/spread"
 )
@@ -41,10 +42,17 @@ func Run(ctx context.Context, c *collective.Comm, j Job) (report *Report, offend
 	j.Reading.Select, j.Blocks.Exact = j.toCode, j.Offenders
 	opened, err := source.Open(ctx, c, j.Source, source.Opening{
 		Reading: j.Reading, Blocks: j.Blocks, Cores: j.Cores, WholeFirst: true, Pays: j.spreadPays,
-		Then: func(loaded *source.Loaded) (err error) {
-			if report, offenders, err = j.checkWhole(loaded); err == nil && ctx.Err() != nil {
+		Then: func(loaded *source.Loaded) error {
+			var r *Report
+			var o *Offenders
+			err := stopping.Await(ctx, func() (err error) {
+				r, o, err = j.checkWhole(loaded)
+				return err
+			})
+			if ctx.Err() != nil {
 				return spread.ErrStopped
 			}
+			report, offenders = r, o
 			return err
 		},
 	})

@@ -20,6 +20,7 @@ import (
 
 	"hitucc/collective"
 	"hitucc/internal/base/parallel"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/core/keyset"
 	"hitucc/phase2"
@@ -83,9 +84,9 @@ func foldColumns(before, after *diffset.List) *keyset.Shape {
 // findChanges adds to broken the keys of from that miss a set of to, and to grown
 // the keys of to that hold one of those. Both lists are over the folded columns.
 func findChanges(ctx context.Context, shape *keyset.Shape, from, to *diffset.List, broken, grown Keys, threads int) error {
-	sets, task := brokenKeySearch(from, to)
-	if sets.Len() == from.Len() {
-		return nil // no set changed
+	sets, task := brokenKeySearch(ctx, from, to)
+	if sets.Len() == from.Len() || ctx.Err() != nil {
+		return nil // no set changed, or it is not known which
 	}
 	old, workers := newIndex(from), make([]*worker, threads)
 	for i := range workers {
@@ -94,7 +95,7 @@ func findChanges(ctx context.Context, shape *keyset.Shape, from, to *diffset.Lis
 	// Growing is most of the work, so all workers share each chunk of broken keys.
 	var oneChunk sync.Mutex
 	phase2.RunAlone(phase2.Round{
-		Sets: sets, Tasks: []phase2.Task{task}, Pause: func() bool { return ctx.Err() != nil },
+		Sets: sets, Tasks: []phase2.Task{task}, Pause: stopping.With(ctx),
 		Collect: func(chunk []uint64) {
 			oneChunk.Lock()
 			defer oneChunk.Unlock()
@@ -117,14 +118,14 @@ func findChanges(ctx context.Context, shape *keyset.Shape, from, to *diffset.Lis
 // The task takes that column, so the changed sets are hit from the start. But MMCS
 // keeps for each taken column a set that no other hits, so it follows a branch
 // only while the other columns miss a changed set.
-func brokenKeySearch(from, to *diffset.List) (*diffset.List, phase2.Task) {
+func brokenKeySearch(ctx context.Context, from, to *diffset.List) (*diffset.List, phase2.Task) {
 	sets := diffset.New(from.Columns + 1)
 	set := make([]uint64, sets.Words)
 	for i := range from.Len() {
 		copy(set, from.Set(i))
 		sets.Append(set, from.Pairs[i])
 	}
-	for i := range to.Len() {
+	for i := 0; i < to.Len() && ctx.Err() == nil; i++ {
 		if !from.Covers(to.Set(i)) {
 			copy(set, to.Set(i))
 			diffset.Add(set, from.Columns)

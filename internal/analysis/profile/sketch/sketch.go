@@ -36,10 +36,11 @@ type Counter struct {
 	comm    *collective.Comm
 	own     []codes.Vector
 	threads int
+	stop    func() bool
 }
 
 // NewCounter deals the rows of the columns to the ranks.
-func NewCounter(c *collective.Comm, columns []codes.Vector, threads int) *Counter {
+func NewCounter(c *collective.Comm, columns []codes.Vector, threads int, stop func() bool) *Counter {
 	if c.Size() > 1 {
 		parts := make([][]byte, c.Size())
 		parallel.For(threads, c.Size()-1, func(_, i int) {
@@ -47,16 +48,17 @@ func NewCounter(c *collective.Comm, columns []codes.Vector, threads int) *Counte
 		})
 		c.Scatter(parts)
 	}
-	return &Counter{comm: c, own: rowsOf(columns, 0, c.Size()), threads: threads}
+	return &Counter{comm: c, own: rowsOf(columns, 0, c.Size()), threads: threads, stop: stop}
 }
 
-// Estimate returns the distinct count of each combination of column indexes.
+// Estimate returns the distinct count of each combination of column indexes,
+// or none if the stop of any rank was true.
 func (k *Counter) Estimate(combinations [][]int) []int {
 	if len(combinations) == 0 {
 		return nil
 	}
 	collective.BroadcastValue(k.comm, combinations)
-	sketches := split(k.comm.Reduce(fill(k.own, combinations, k.threads), merge))
+	sketches := split(k.comm.Reduce(fill(k.comm, k.own, combinations, k.threads, k.stop), merge))
 	counts := make([]int, len(sketches))
 	parallel.For(k.threads, len(sketches), func(_, i int) { counts[i] = int(decode(sketches[i]).Estimate()) })
 	return counts
@@ -66,14 +68,14 @@ func (k *Counter) Estimate(combinations [][]int) []int {
 func (k *Counter) Close() { collective.BroadcastValue(k.comm, [][]int{}) }
 
 // Serve is the part of every rank but 0.
-func Serve(c *collective.Comm, threads int) {
+func Serve(c *collective.Comm, threads int, stop func() bool) {
 	own := fault.Must(encode.Unpack(c.Scatter(nil)))
 	for {
 		combinations := collective.BroadcastValue(c, [][]int{})
 		if len(combinations) == 0 {
 			return
 		}
-		c.Reduce(fill(own, combinations, threads), merge)
+		c.Reduce(fill(c, own, combinations, threads, stop), merge)
 	}
 }
 
@@ -88,17 +90,25 @@ func rowsOf(columns []codes.Vector, rank, ranks int) []codes.Vector {
 	return share
 }
 
-// fill returns the encoded sketches of the combinations, end to end.
-func fill(columns []codes.Vector, combinations [][]int, threads int) []byte {
+// fill returns the encoded sketches of the combinations, end to end, or none after a stop.
+func fill(c *collective.Comm, columns []codes.Vector, combinations [][]int, threads int, stop func() bool) []byte {
 	data := make([]byte, len(combinations)*encodedSize)
 	sketches := split(data)
-	parallel.For(threads, len(combinations), func(_, i int) {
-		copy(sketches[i], fault.Must(of(columns, combinations[i]).MarshalBinary()))
+	c.Work(func() {
+		parallel.Until(stop, threads, len(combinations), func(_, i int) {
+			copy(sketches[i], fault.Must(of(columns, combinations[i]).MarshalBinary()))
+		})
 	})
+	if stop() {
+		return nil
+	}
 	return data
 }
 
 func merge(a, b []byte) []byte {
+	if len(a) == 0 || len(b) == 0 {
+		return nil
+	}
 	merged := make([]byte, 0, len(a))
 	others := split(b)
 	for i, data := range split(a) {

@@ -10,6 +10,7 @@ import (
 
 	"hitucc/collective"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/groups"
 	"hitucc/internal/source"
@@ -20,10 +21,10 @@ func estimateOn(t *testing.T, ranks, threads int, columns []codes.Vector, combin
 	t.Helper()
 	err := collective.Local(ranks, collective.LocalOptions{Seed: 1, MaxDelay: 200 * time.Microsecond}, func(c *collective.Comm) error {
 		if c.Rank() != 0 {
-			Serve(c, threads)
+			Serve(c, threads, stopping.Never)
 			return nil
 		}
-		counter := NewCounter(c, columns, threads)
+		counter := NewCounter(c, columns, threads, stopping.Never)
 		defer counter.Close()
 		half := len(combinations) / 2
 		counts = slices.Concat(counter.Estimate(combinations[:half]), counter.Estimate(nil), counter.Estimate(combinations[half:]))
