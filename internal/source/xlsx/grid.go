@@ -14,10 +14,13 @@ import (
 type grid struct {
 	Options
 	place       string   // file and sheet, for messages
+	mostCells   int      // of the table, empty ones too
 	top, bottom int      // the first and last row that hold something
 	filled      []uint32 // the table's rows that hold something
 	header      []string
-	builders    []*encode.ColumnBuilder
+	// builders skip the empty rows, unless those are to be kept. The first has
+	// them all the same, since they are nulls if it stays the only one.
+	builders []*encode.ColumnBuilder
 
 	// These tell a title from a header.
 	named     int // cells in the header
@@ -38,19 +41,39 @@ func (g *grid) add(row, position int, value []byte) error {
 	if g.top == 0 {
 		g.top = row
 	}
-	if row != g.bottom {
-		g.bottom, g.cells = row, 0
-	}
-	g.cells++
 	for len(g.builders) <= position {
 		g.builders = append(g.builders, encode.NewColumnBuilder(len(g.builders)))
 	}
 	if row < g.firstRow() {
 		g.header = append(append(g.header, make([]string, position-len(g.header))...), string(value))
+		g.bottom = row
 		g.named++
 		return nil
 	}
-	if err := g.checkSize(row); err != nil {
+	err := g.moveTo(row, position)
+	if err == nil {
+		g.builders[position].Add(value)
+	}
+	return err
+}
+
+// addCode is add for a value that already has a code in its column.
+func (g *grid) addCode(row, position int, code uint32) error {
+	err := g.moveTo(row, position)
+	if err == nil {
+		g.builders[position].AddCode(code)
+	}
+	return err
+}
+
+// moveTo makes a cell below the header the next of its builder.
+func (g *grid) moveTo(row, position int) error {
+	if row != g.bottom {
+		g.bottom, g.cells = row, 0
+		g.filled = append(g.filled, uint32(row-g.firstRow()))
+	}
+	g.cells++
+	if err := g.checkSize(); err != nil {
 		return err
 	}
 	if !g.NoHeader && position >= len(g.header) && g.cells > g.named && g.lastFull != row && (g.named <= 2 || g.cells >= 2*g.named) {
@@ -59,24 +82,34 @@ func (g *grid) add(row, position int, value []byte) error {
 		}
 		g.lastFull = row
 	}
-	if g.cells == 1 {
-		g.filled = append(g.filled, uint32(row-g.firstRow()))
-	}
-	pad(g.builders[position], row-g.firstRow())
-	g.builders[position].Add(value)
+	pad(g.builders[position], g.rowsOf(position)-1)
 	return nil
 }
 
-func (g *grid) checkSize(row int) error {
-	if (row-g.top)*len(g.builders) > maxCells {
-		return fault.Inputf("%s, row %d: the used cells span more than the limit of %d; clear stray cells far from the table", g.place, row, maxCells)
+// rowsOf returns how many rows a builder has, once it reaches the bottom.
+func (g *grid) rowsOf(position int) int {
+	if position == 0 || g.KeepEmptyRows {
+		return g.bottom - g.firstRow() + 1
 	}
-	return nil
+	return len(g.filled)
+}
+
+func (g *grid) checkSize() error {
+	limit, columns := maxCells, len(g.builders)
+	if (g.bottom-g.top)*columns <= limit {
+		if limit = g.mostCells; g.rowsOf(columns-1)*columns <= limit {
+			return nil
+		}
+	}
+	return fault.Inputf("%s, row %d: the used cells span more than the limit of %d; clear stray cells far from the table, or save the sheet as CSV", g.place, g.bottom, limit)
 }
 
 func pad(builder *encode.ColumnBuilder, rows int) {
-	for builder.Len() < rows {
+	if builder.Len() < rows {
 		builder.Add(nil)
+	}
+	for builder.Len() < rows {
+		builder.AddCode(builder.Last())
 	}
 }
 
@@ -91,7 +124,7 @@ func (g *grid) table(file string, lastRow int) (table *encode.Table, notices []s
 	}
 	if g.KeepEmptyRows {
 		g.bottom = lastRow
-		if err := g.checkSize(lastRow); err != nil {
+		if err := g.checkSize(); err != nil {
 			return nil, nil, err
 		}
 	} else if lastRow > g.bottom {
@@ -105,13 +138,21 @@ func (g *grid) table(file string, lastRow int) (table *encode.Table, notices []s
 	if table.Rows > 0 {
 		table.Origins.Add(0, 0, g.firstRow())
 	}
-	for _, builder := range g.builders {
-		pad(builder, table.Rows)
-		table.Columns = append(table.Columns, builder.Column())
-	}
+	table.Columns = []encode.Column{g.column(0)}
 	if empty := table.Rows - len(g.filled); empty > 0 && len(g.builders) > 1 && !g.KeepEmptyRows {
 		notices = append(notices, fmt.Sprintf("%s: dropped %s inside the table; %s keeps such rows", g.place, names.Plural(empty, "empty row"), option.KeepEmptyRows))
 		table = table.Take(g.filled, 1)
 	}
+	for position := 1; position < len(g.builders); position++ {
+		table.Columns = append(table.Columns, g.column(position))
+	}
 	return table, notices, nil
+}
+
+// column ends a builder, and lets go of it.
+func (g *grid) column(position int) encode.Column {
+	builder := g.builders[position]
+	g.builders[position] = nil
+	pad(builder, g.rowsOf(position))
+	return builder.Column()
 }

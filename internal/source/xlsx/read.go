@@ -7,6 +7,7 @@
 package xlsx
 
 import (
+	"bytes"
 	"context"
 	"encoding/xml"
 	"errors"
@@ -17,12 +18,6 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
-)
-
-// The limits of a sheet. The first is Excel's.
-const (
-	maxRows  = 1 << 20
-	maxCells = 1 << 28 // empty ones too
 )
 
 // Options say which cells are the table.
@@ -37,20 +32,30 @@ type Options struct {
 // Read returns a sheet with every column coded under its raw name, and notices
 // for the user. An empty cell is the empty text, and a row's line is its number in the sheet.
 func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (*encode.Table, []string, error) {
-	book, err := openWorkbook(data)
+	book, err := openWorkbook(data, func() error {
+		if o.Progress != nil {
+			o.Progress()
+		}
+		return ctx.Err()
+	})
 	if errors.Is(err, errNoWorkbook) {
 		return nil, nil, fault.Inputf("%s is a zip archive, but no xlsx workbook; unpack it, or save the sheet as xlsx or CSV", name)
 	}
 	if err != nil {
-		return nil, nil, damaged(name, err)
+		return nil, nil, explain(name, name, err)
 	}
 	chosen, notices, err := book.choose(o.Sheet, name)
 	if err != nil {
 		return nil, nil, err
 	}
-	s := &scanner{ctx: ctx, book: book, grid: grid{Options: o, place: name + ", sheet " + names.Quote(chosen.Name)}}
+	s := &scanner{book: book, coded: map[textInColumn]uint32{}}
+	s.grid = grid{Options: o, place: name + ", sheet " + names.Quote(chosen.name), mostCells: int(max(freeCells, maxGrowth*data.Size()))}
 	if err := book.read(chosen.part, s.scan); err != nil {
-		return nil, nil, damaged(name, err)
+		place := s.grid.place
+		if s.row > 0 {
+			place += fmt.Sprint(", row ", s.row)
+		}
+		return nil, nil, explain(name, place, err)
 	}
 	table, more, err := s.grid.table(name, s.row)
 	if err != nil && len(notices) > 0 { // another sheet may be the one meant
@@ -59,31 +64,42 @@ func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (
 	return table, append(notices, more...), err
 }
 
-func damaged(name string, err error) error {
+// explain rewrites the error of a file for the user. The place tells how far the reading came.
+func explain(name, place string, err error) error {
 	if fault.Status(err) == fault.BadInput {
 		return err
+	}
+	if limit, ok := errors.AsType[limitError](err); ok {
+		return fault.Inputf("%s: %w; save the sheet as CSV", place, limit)
 	}
 	return fault.Inputf("%s: the workbook is cut off or damaged (%s); copy or save it again", name, names.Printable(err.Error()))
 }
 
 // scanner walks the cells of a sheet.
 type scanner struct {
-	ctx         context.Context
 	book        *workbook
 	grid        grid
 	row, column int // of the last cell, from 1
 	cell        content
+	// coded has the codes of long shared strings. A cell of a few bytes names one, so
+	// it is hashed and copied only once for each column, and that counts as unpacking.
+	coded map[textInColumn]uint32
 }
 
-func (s *scanner) scan(d *xml.Decoder) error {
-	return elements(d, func(start xml.StartElement) error {
+type textInColumn struct{ index, column int }
+
+// longText is the length from which a shared string costs clearly more than the XML of its cell.
+const longText = 128
+
+func (s *scanner) scan(p *part) error {
+	return p.elements(func(start xml.StartElement) error {
 		switch start.Name.Local {
 		case "row":
 			return s.startRow(attribute(start, "r"))
 		case "c":
-			return s.readCell(d, start)
+			return s.readCell(p, start)
 		case "extLst", "AlternateContent": // drawings have rows too
-			return d.Skip()
+			return p.skip()
 		}
 		return nil
 	})
@@ -98,13 +114,10 @@ func (s *scanner) startRow(number string) (err error) {
 		return fmt.Errorf("the row after %d is out of order or past the limit of %d", s.row, maxRows)
 	}
 	s.row, s.column = row, 0
-	if row%1024 == 0 && s.grid.Progress != nil {
-		s.grid.Progress()
-	}
-	return s.ctx.Err()
+	return nil
 }
 
-func (s *scanner) readCell(d *xml.Decoder, start xml.StartElement) error {
+func (s *scanner) readCell(p *part, start xml.StartElement) error {
 	reference, kind := attribute(start, "r"), attribute(start, "t")
 	column := s.column + 1
 	if reference != "" {
@@ -114,17 +127,49 @@ func (s *scanner) readCell(d *xml.Decoder, start xml.StartElement) error {
 		return fmt.Errorf("a cell of row %d is out of order or past the limit of %d columns", s.row, encode.MaxColumns)
 	}
 	s.column = column
-	if err := s.cell.read(d); err != nil || s.row <= s.grid.SkipRows {
+	if err := s.cell.read(p); err != nil || s.row <= s.grid.SkipRows {
 		return err
 	}
-	if s.cell.formula && (!s.cell.hasValue || len(s.cell.text) == 0 && kind != "str") {
+	stored := s.cell.stored(kind)
+	if s.cell.formula && (!s.cell.hasValue && !s.cell.hasText || len(stored) == 0 && kind != "str") {
 		return fault.Inputf("%s, row %d: the formula in cell %s has no saved result; open the workbook in a spreadsheet program and save it", s.grid.place, s.row, names.Printable(reference))
 	}
-	value, err := s.book.value(s.cell.text, kind, attribute(start, "s"))
-	if err != nil || len(value) == 0 {
+	switch {
+	case len(stored) == 0:
+		return nil
+	case kind == "s":
+		return s.addShared(stored)
+	}
+	return s.grid.add(s.row, column-1, s.book.value(stored, kind, attribute(start, "s")))
+}
+
+// addShared adds a cell that stores the index of a shared string.
+func (s *scanner) addShared(stored []byte) error {
+	index, err := strconv.Atoi(string(bytes.TrimSpace(stored)))
+	if err != nil || index < 0 || index >= s.book.strings.Len() {
+		return fmt.Errorf("a cell refers to the missing text %.20q", stored)
+	}
+	text, position := s.book.strings.At(index), s.column-1
+	switch {
+	case len(text) == 0:
+		return nil
+	case len(text) < longText:
+		return s.grid.add(s.row, position, text)
+	}
+	key := textInColumn{index, position}
+	if code, known := s.coded[key]; known {
+		return s.grid.addCode(s.row, position, code)
+	}
+	if err := s.book.left.spend(uint64(len(text))); err != nil {
 		return err
 	}
-	return s.grid.add(s.row, column-1, value)
+	if err := s.grid.add(s.row, position, text); err != nil {
+		return err
+	}
+	if s.row >= s.grid.firstRow() {
+		s.coded[key] = s.grid.builders[position].Last()
+	}
+	return nil
 }
 
 // columnOf returns the 1-based column of a reference such as AB12.

@@ -2,12 +2,14 @@ package xlsx
 
 import (
 	"archive/zip"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"hitucc/encode"
@@ -19,33 +21,28 @@ import (
 // workbook is what the cells of all sheets refer to.
 type workbook struct {
 	archive  *zip.Reader
+	left     allowance
+	tick     func() error
 	sheets   []sheet
 	strings  encode.Values
-	isDate   []bool // by cell style
+	styles   []meaning
 	from1904 bool
 }
 
-type sheet struct {
-	Name  string `xml:"name,attr"`
-	State string `xml:"state,attr"`
-	ID    string `xml:"id,attr"`
-	part  string
-}
+type sheet struct{ name, state, id, part string }
 
-type relationship struct {
-	ID     string `xml:"Id,attr"`
-	Type   string `xml:"Type,attr"`
-	Target string `xml:"Target,attr"`
-}
+// relationship has the last word of a link's type, and the full path of its target.
+type relationship struct{ id, kind, target string }
 
 var errNoWorkbook = errors.New("no workbook")
 
-func openWorkbook(data *io.SectionReader) (*workbook, error) {
+// openWorkbook reads all but the sheets. Reading calls tick now and then, and stops at its error.
+func openWorkbook(data *io.SectionReader, tick func() error) (*workbook, error) {
 	archive, err := zip.NewReader(data, data.Size())
 	if err != nil {
 		return nil, err
 	}
-	w := &workbook{archive: archive}
+	w := &workbook{archive: archive, left: allowance(max(freeBytes, maxGrowth*data.Size())), tick: tick}
 	if w.find("_rels/.rels") == nil {
 		return nil, errNoWorkbook
 	}
@@ -53,46 +50,54 @@ func openWorkbook(data *io.SectionReader) (*workbook, error) {
 	if err != nil {
 		return nil, err
 	}
-	main := slices.IndexFunc(roots, func(r relationship) bool { return r.Type == "officeDocument" })
-	if main < 0 || path.Ext(roots[main].Target) != ".xml" {
+	main := targetOf(roots, "officeDocument")
+	if path.Ext(main) != ".xml" {
 		return nil, errNoWorkbook
 	}
-	var index struct {
-		Properties struct {
-			From1904 bool `xml:"date1904,attr"`
-		} `xml:"workbookPr"`
-		Sheets []sheet `xml:"sheets>sheet"`
-	}
-	if err := w.read(roots[main].Target, func(d *xml.Decoder) error { return d.Decode(&index) }); err != nil {
+	if err := w.read(main, w.readMain); err != nil {
 		return nil, err
 	}
-	if len(index.Sheets) == 0 {
+	if len(w.sheets) == 0 {
 		return nil, errNoWorkbook
 	}
-	w.sheets, w.from1904 = index.Sheets, index.Properties.From1904
-	return w, w.readRelated(roots[main].Target)
+	return w, w.readRelated(main)
+}
+
+func (w *workbook) readMain(p *part) error {
+	return p.elements(func(start xml.StartElement) (err error) {
+		switch {
+		case p.at("workbookPr"):
+			w.from1904, err = strconv.ParseBool(cmp.Or(strings.TrimSpace(attribute(start, "date1904")), "0"))
+		case p.at("sheets", "sheet"):
+			w.sheets = append(w.sheets, sheet{name: attribute(start, "name"), state: attribute(start, "state"), id: attribute(start, "id")})
+		}
+		if len(w.sheets) > maxLinks {
+			return errManyLinks
+		}
+		return err
+	})
 }
 
 // readRelated reads the parts that the main part points to, and keeps the sheets that have cells.
 func (w *workbook) readRelated(main string) error {
 	related, err := w.relationships(main)
+	if target := targetOf(related, "sharedStrings"); target != "" && err == nil {
+		err = w.read(target, w.readStrings)
+	}
+	if target := targetOf(related, "styles"); target != "" && err == nil {
+		err = w.read(target, w.readStyles)
+	}
 	if err != nil {
 		return err
 	}
+	worksheets := map[string]string{}
 	for _, r := range related {
-		switch r.Type {
-		case "sharedStrings":
-			err = w.read(r.Target, w.readStrings)
-		case "styles":
-			err = w.read(r.Target, w.readStyles)
-		case "worksheet":
-			if i := slices.IndexFunc(w.sheets, func(s sheet) bool { return s.ID == r.ID }); i >= 0 {
-				w.sheets[i].part = r.Target
-			}
+		if r.kind == "worksheet" {
+			worksheets[r.id] = r.target
 		}
-		if err != nil {
-			return err
-		}
+	}
+	for i := range w.sheets {
+		w.sheets[i].part = worksheets[w.sheets[i].id]
 	}
 	if w.sheets = slices.DeleteFunc(w.sheets, func(s sheet) bool { return s.part == "" }); len(w.sheets) == 0 {
 		return errors.New("it has no worksheet")
@@ -100,78 +105,67 @@ func (w *workbook) readRelated(main string) error {
 	return nil
 }
 
-// relationships returns a part's links, each with the last word of its type and
-// the full path of its target.
-func (w *workbook) relationships(part string) ([]relationship, error) {
-	directory, name := path.Split(part)
-	var list struct {
-		Links []relationship `xml:"Relationship"`
-	}
-	err := w.read(directory+"_rels/"+name+".rels", func(d *xml.Decoder) error { return d.Decode(&list) })
-	for i := range list.Links {
-		link := &list.Links[i]
-		link.Type = path.Base(link.Type)
-		if absolute, ok := strings.CutPrefix(link.Target, "/"); ok {
-			link.Target = absolute
-		} else {
-			link.Target = path.Join(directory, link.Target)
-		}
-	}
-	return list.Links, err
+// relationships returns the links of the part with a path.
+func (w *workbook) relationships(from string) (links []relationship, err error) {
+	directory, name := path.Split(from)
+	err = w.read(directory+"_rels/"+name+".rels", func(p *part) error {
+		return p.elements(func(start xml.StartElement) error {
+			if !p.at("Relationship") {
+				return nil
+			}
+			target, absolute := strings.CutPrefix(attribute(start, "Target"), "/")
+			if !absolute {
+				target = path.Join(directory, target)
+			}
+			links = append(links, relationship{attribute(start, "Id"), path.Base(attribute(start, "Type")), target})
+			if len(links) > maxLinks {
+				return errManyLinks
+			}
+			return w.left.spend(uint64(len(directory))) // each link holds a copy
+		})
+	})
+	return links, err
 }
 
-func (w *workbook) find(part string) *zip.File {
+// targetOf returns the target of the first link of a kind, or "".
+func targetOf(links []relationship, kind string) string {
+	if i := slices.IndexFunc(links, func(r relationship) bool { return r.kind == kind }); i >= 0 {
+		return links[i].target
+	}
+	return ""
+}
+
+func (w *workbook) find(name string) *zip.File {
 	for _, file := range w.archive.File {
-		if strings.EqualFold(strings.ReplaceAll(file.Name, `\`, "/"), part) {
+		if strings.EqualFold(strings.ReplaceAll(file.Name, `\`, "/"), name) {
 			return file
 		}
 	}
 	return nil
 }
 
-// read parses a part, and goes on to its end so that its checksum is checked.
-func (w *workbook) read(part string, parse func(*xml.Decoder) error) error {
-	file := w.find(part)
+// read parses a part. That must go on to its end, so that its checksum is checked.
+func (w *workbook) read(name string, parse func(*part) error) error {
+	file := w.find(name)
 	if file == nil {
-		return fmt.Errorf("it lacks %s", part)
+		return fmt.Errorf("it lacks %s", names.Quote(name))
+	}
+	if err := w.left.spend(file.UncompressedSize64); err != nil { // archive/zip holds the part to this size
+		return err
 	}
 	content, err := file.Open()
 	if err != nil {
 		return err
 	}
 	defer func() { _ = content.Close() }()
-	if err := parse(xml.NewDecoder(&textLimiter{Reader: content})); err != nil {
-		return err
-	}
-	_, err = io.Copy(io.Discard, content)
-	return err
-}
-
-// maxText is the most bytes between two tags. Excel allows a cell 32,767 characters.
-const maxText = 16 << 20
-
-// textLimiter fails on XML that the decoder could hold only in unbounded memory.
-type textLimiter struct {
-	io.Reader
-	sinceTag int
-}
-
-func (s *textLimiter) Read(p []byte) (int, error) {
-	if s.sinceTag > maxText {
-		return 0, fmt.Errorf("a cell is longer than the limit of %d MiB", maxText>>20)
-	}
-	n, err := s.Reader.Read(p)
-	if s.sinceTag += n; slices.Contains(p[:n], '<') {
-		s.sinceTag = 0
-	}
-	return n, err
+	return parse(newPart(content, w.tick))
 }
 
 // choose returns the sheet with a name, in any letter case, or for no name the first visible one.
 func (w *workbook) choose(wanted, file string) (chosen sheet, notices []string, err error) {
 	var all []string
 	for _, s := range w.sheets {
-		all = append(all, s.Name)
+		all = append(all, s.name)
 	}
 	if wanted != "" {
 		i := slices.IndexFunc(all, func(name string) bool { return strings.EqualFold(name, wanted) })
@@ -180,9 +174,9 @@ func (w *workbook) choose(wanted, file string) (chosen sheet, notices []string, 
 		}
 		return w.sheets[i], nil, nil
 	}
-	i := max(0, slices.IndexFunc(w.sheets, func(s sheet) bool { return s.State == "" || s.State == "visible" }))
+	i := max(0, slices.IndexFunc(w.sheets, func(s sheet) bool { return s.state == "" || s.state == "visible" }))
 	if others := slices.Delete(all, i, i+1); len(others) > 0 {
-		notices = append(notices, fmt.Sprintf("%s: read the sheet %s; %s chooses another: %s", file, names.Quote(w.sheets[i].Name), option.Sheet, names.Brief(others)))
+		notices = append(notices, fmt.Sprintf("%s: read the sheet %s; %s chooses another: %s", file, names.Quote(w.sheets[i].name), option.Sheet, names.Brief(others)))
 	}
 	return w.sheets[i], notices, nil
 }
