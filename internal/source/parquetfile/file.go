@@ -15,7 +15,10 @@ const mostRows = 1 << 48
 
 // File is a Parquet file whose footer has been read.
 type File struct {
-	file   *parquet.File
+	data   *io.SectionReader
+	footer footer
+	leaves []*format.SchemaElement
+	schema *parquet.File
 	name   string
 	starts []int // the first row of each row group, and then the number of rows
 
@@ -25,25 +28,31 @@ type File struct {
 
 // Open reads the footer. The name is for messages and origins.
 func Open(data *io.SectionReader, name string) (*File, error) {
-	f := &File{name: name, starts: []int{0}}
+	f := &File{data: data, name: name, starts: []int{0}}
 	err := catchPanic(func() (err error) {
-		f.file, err = parquet.OpenFile(data, data.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(64<<10))
+		if f.footer, err = readFooter(data); err == nil {
+			f.leaves = f.footer.leaves()
+			f.schema, err = f.footer.openSchema()
+		}
 		return err
 	})
 	if err != nil {
 		return nil, fault.Inputf("%s: the Parquet file is cut off or damaged (%s); copy or export it again", name, names.Printable(err.Error()))
 	}
-	if len(f.file.Root().Columns()) == 0 {
+	if len(f.schema.Root().Columns()) == 0 {
 		return nil, fault.Inputf("%s is empty: it has no columns", name)
 	}
-	for _, group := range f.file.RowGroups() {
-		rows := group.NumRows()
+	for _, group := range f.footer.Groups {
+		if len(group.Chunks) != len(f.leaves) {
+			return nil, fault.Inputf("%s: the Parquet file is damaged (a row group does not fit the schema); copy or export it again", name)
+		}
+		rows := group.Rows
 		if rows < 0 || rows > int64(mostRows-f.Rows()) {
 			return nil, fault.Inputf("%s: the Parquet file is damaged (a row group claims %d rows); copy or export it again", name, rows)
 		}
 		f.starts = append(f.starts, f.Rows()+int(rows))
 	}
-	if stated := f.file.NumRows(); stated > int64(f.Rows()) {
+	if stated := f.footer.Rows; stated < 0 || stated > int64(f.Rows()) {
 		return nil, fault.Inputf("%s: the Parquet file is damaged (it holds %d of its %d rows); copy or export it again", name, f.Rows(), stated)
 	}
 	return f, nil
@@ -52,7 +61,7 @@ func Open(data *io.SectionReader, name string) (*File, error) {
 // Choose says which columns to code, as Options.Header does.
 func (f *File) Choose(header func(raw []string) (names []string, code []bool, err error)) (err error) {
 	var raw []string
-	for _, field := range f.file.Root().Columns() {
+	for _, field := range f.schema.Root().Columns() {
 		raw = append(raw, field.Name())
 	}
 	var code []bool
@@ -81,12 +90,12 @@ func (f *File) Group(group int) (first, end int) { return f.starts[group], f.sta
 func (f *File) RowBytes() int {
 	const numberBytes = 8
 	var total float64
-	for _, group := range f.file.Metadata().RowGroups {
-		for i := range group.Columns {
-			chunk := &group.Columns[i].MetaData
-			size := numberBytes * float64(chunk.NumValues)
+	for _, group := range f.footer.Groups {
+		for i := range group.Chunks {
+			chunk := &group.Chunks[i].About
+			size := numberBytes * float64(chunk.Values)
 			if chunk.Type == format.ByteArray || chunk.Type == format.FixedLenByteArray {
-				size = max(size, float64(chunk.TotalUncompressedSize))
+				size = max(size, float64(chunk.PlainBytes))
 			}
 			total += size
 		}

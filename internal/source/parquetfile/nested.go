@@ -75,14 +75,15 @@ type node struct {
 	unordered      bool    // it repeats the entries of a map
 }
 
-func newNode(field *parquet.Column, chunks []parquet.ColumnChunk) (*node, error) {
+func (f *File) newNode(field *parquet.Column, group int) (*node, error) {
 	n := &node{Column: field, label: strconv.Quote(field.Name()) + ":", leaf: field.Leaf(), repeated: field.Repeated()}
 	if field.Leaf() {
 		kind := field.Type().Kind()
 		_, decimal := logicalType(field).(*format.DecimalType)
 		quoted := !decimal && (kind == parquet.ByteArray || kind == parquet.FixedLenByteArray)
-		n.leaves = []*leaf{{pages: chunks[field.Index()].Pages(), render: rendererFor(field), quoted: quoted}}
-		return n, nil
+		pages, err := f.pages(field, group)
+		n.leaves = []*leaf{{pages: pages, render: rendererFor(field), quoted: quoted}}
+		return n, err
 	}
 	if len(field.Columns()) == 0 {
 		return nil, errors.New("it holds a struct without fields")
@@ -92,7 +93,7 @@ func newNode(field *parquet.Column, chunks []parquet.ColumnChunk) (*node, error)
 	}
 	_, isMap := logicalType(field).(*format.MapType)
 	for _, column := range field.Columns() {
-		child, err := newNode(column, chunks)
+		child, err := f.newNode(column, group)
 		if err != nil {
 			return nil, err
 		}

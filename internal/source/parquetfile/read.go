@@ -51,7 +51,7 @@ func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (
 	}
 	return f.code(0, f.Rows(), o.Threads, func(i int) (encode.Column, error) {
 		builder := encode.NewColumnBuilder(f.positions[i])
-		for _, group := range f.file.RowGroups() {
+		for group := range f.Groups() {
 			if err := f.addGroup(builder, i, group, tick); err != nil {
 				return encode.Column{}, err
 			}
@@ -60,8 +60,9 @@ func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (
 	})
 }
 
-func (f *File) addGroup(builder *encode.ColumnBuilder, i int, group parquet.RowGroup, tick func() error) error {
-	if group.NumRows() == 0 {
+func (f *File) addGroup(builder *encode.ColumnBuilder, i, group int, tick func() error) error {
+	first, end := f.Group(group)
+	if first == end {
 		return nil
 	}
 	c, err := f.newCursor(i, group)
@@ -69,7 +70,7 @@ func (f *File) addGroup(builder *encode.ColumnBuilder, i int, group parquet.RowG
 		return err
 	}
 	defer c.close()
-	if err := c.addRows(builder, int(group.NumRows()), tick); err != nil {
+	if err := c.addRows(builder, end-first, tick); err != nil {
 		return err
 	}
 	return c.checkEnd()
@@ -93,7 +94,7 @@ func (f *File) ReadGroup(ctx context.Context, group, blockRows, threads int, eac
 		block, err := f.code(first, rows, threads, func(i int) (_ encode.Column, err error) {
 			if cursors[i] == nil {
 				builders[i] = encode.NewColumnBuilder(f.positions[i])
-				if cursors[i], err = f.newCursor(i, f.file.RowGroups()[group]); err != nil {
+				if cursors[i], err = f.newCursor(i, group); err != nil {
 					return encode.Column{}, err
 				}
 			}
@@ -126,11 +127,15 @@ func (f *File) code(first, rows, threads int, column func(i int) (encode.Column,
 			table.Columns[i], err = column(i)
 			return err
 		})
-		if err != nil {
-			return fault.Inputf("%s: cannot read column %s (%s); export the file again, or leave the column out with %s",
-				f.name, names.Quote(f.names[f.positions[i]]), names.Printable(err.Error()), option.Exclude)
+		if err == nil {
+			return nil
 		}
-		return nil
+		remedy := "export the file again"
+		if errors.Is(err, errEncrypted) {
+			remedy = "decrypt the Parquet file first"
+		}
+		return fault.Inputf("%s: cannot read column %s (%s); %s, or leave the column out with %s",
+			f.name, names.Quote(f.names[f.positions[i]]), names.Printable(err.Error()), remedy, option.Exclude)
 	})
 }
 
@@ -143,12 +148,16 @@ type cursor interface {
 	close()
 }
 
-func (f *File) newCursor(i int, group parquet.RowGroup) (cursor, error) {
-	field := f.file.Root().Columns()[f.positions[i]]
+func (f *File) newCursor(i, group int) (cursor, error) {
+	field := f.schema.Root().Columns()[f.positions[i]]
 	if field.Leaf() && !field.Repeated() {
-		return &flatColumn{pages: group.ColumnChunks()[field.Index()].Pages(), render: rendererFor(field), defined: byte(field.MaxDefinitionLevel())}, nil
+		pages, err := f.pages(field, group)
+		if err != nil {
+			return nil, err
+		}
+		return &flatColumn{pages: pages, render: rendererFor(field), defined: byte(field.MaxDefinitionLevel())}, nil
 	}
-	root, err := newNode(field, group.ColumnChunks())
+	root, err := f.newNode(field, group)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ const (
 	// Spreadsheet programs reach about 20, and deflate 1,000.
 	maxGrowth = 100
 	// However small a file is, it may give this much.
-	freeBytes = 32 << 20
+	freeBytes = 128 << 20
 	freeCells = 1 << 26
 )
 
