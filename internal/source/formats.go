@@ -29,6 +29,7 @@ type format struct {
 	options     []option.Name // those of noteUnusedOptions that it uses
 	ownNulls    bool          // it tells null from the empty text
 	numbersRows bool          // a place in it is a row, not a line
+	typed       bool          // a table prepared from it has format 3
 	// A binary format is recognised by its first bytes, and a text format by its
 	// path or by the start of its decoded text.
 	isBinary func(c *content) bool
@@ -49,10 +50,10 @@ var formats = []format{{
 	options: []option.Name{option.Encoding, option.SkipRows}, ownNulls: true, spread: (*share).readJSONLines,
 }, {
 	name: Parquet, title: "Parquet", isBinary: looksParquet, read: (*loader).readParquet, spread: (*share).readParquet,
-	ownNulls: true, numbersRows: true,
+	ownNulls: true, numbersRows: true, typed: true,
 }, {
 	name: Workbook, title: "an xlsx workbook", isBinary: signature("PK\x03\x04"), read: (*loader).readWorkbook,
-	options: []option.Name{option.NoHeader, option.SkipRows, option.Sheet}, numbersRows: true,
+	options: []option.Name{option.NoHeader, option.SkipRows, option.Sheet}, numbersRows: true, typed: true,
 }, {
 	name: Prepared, title: "a prepared table", isBinary: signature(prepared.Signature), read: (*loader).readPrepared,
 }}

@@ -65,7 +65,7 @@ func (f Files) Load(ctx context.Context, o Reading) (*Loaded, error) {
 
 func (f Files) load(ctx context.Context, o Reading) (*Loaded, error) {
 	l, paths := &loader{Reading: o, from: f, layout: layout{choose: o.Select}}, f.Paths
-	if err := l.statFiles(paths); err != nil {
+	if err := cmp.Or(l.statFiles(paths), l.startTypes()); err != nil {
 		return nil, err
 	}
 	reading, stop := l.watchMemory(ctx)
@@ -84,6 +84,9 @@ func (f Files) load(ctx context.Context, o Reading) (*Loaded, error) {
 			return nil, err
 		}
 		l.Rules = prepared.Rules{Format: l.format, Text: o.Rules(l.format)}
+		if formatNamed(l.format).typed {
+			l.Types = l.layout.types.Columns().Encode()
+		}
 		if err := l.budget.admit(l.Exact.ApplyBytes(l.Rules.Text, o.Threads)); err != nil {
 			return nil, err
 		}

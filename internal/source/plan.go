@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/zeebo/xxh3"
+
+	"hitucc/internal/source/parquetfile"
 )
 
 const (
@@ -28,6 +30,7 @@ type plan struct {
 	Format, First string
 	Raw           []string
 	Code          []bool
+	Types         parquetfile.Columns
 
 	ranks  int
 	starts []int64 // of each file, and then the end of the last
@@ -109,6 +112,7 @@ func (s *spreader) makePlan(ctx context.Context) error {
 	// The columns of JSON Lines get their positions in the order of the whole text.
 	if p.Format != "" && p.Format != JSONLines {
 		p.Stamps, p.First, p.Raw, p.Code = stamps, s.layout.first, s.layout.raw, s.layout.code
+		p.Types = s.layout.types.Columns()
 	}
 	return nil
 }

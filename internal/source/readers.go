@@ -62,6 +62,7 @@ func (l *loader) readParquet(ctx context.Context, c *content, _ *File) error {
 	}
 	table, err := parquetfile.Read(ctx, data, name, parquetfile.Options{
 		Threads:  l.Threads,
+		Types:    &l.layout.types,
 		Header:   func(raw []string) ([]string, []bool, error) { return l.layout.header(name, raw) },
 		Progress: l.meter.tell,
 	})
@@ -77,7 +78,7 @@ func (l *loader) readWorkbook(ctx context.Context, c *content, _ *File) error {
 		return err
 	}
 	table, notices, err := xlsx.Read(ctx, data, c.file.name, xlsx.Options{
-		Sheet: l.Sheet, SkipRows: l.SkipRows, NoHeader: l.NoHeader, KeepEmptyRows: l.KeepEmptyRows, Progress: l.meter.tell,
+		Sheet: l.Sheet, SkipRows: l.SkipRows, NoHeader: l.NoHeader, KeepEmptyRows: l.KeepEmptyRows, Former: l.spellsAsBefore(), Progress: l.meter.tell,
 	})
 	if err != nil {
 		return err
@@ -114,6 +115,9 @@ func (l *loader) readPrepared(ctx context.Context, c *content, about *File) erro
 		return err
 	}
 	about.Version, about.SHA256 = version.Number, version.ID()
+	if err := l.addSpeltTypes(name, version.Types); err != nil {
+		return err
+	}
 
 	l.Rules = f.Rules
 	text := l.Over(f.Rules.Text)

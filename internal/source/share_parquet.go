@@ -20,7 +20,7 @@ func (s *share) readParquet(ctx context.Context, c *content) error {
 		return err
 	}
 	var positions []int
-	err = f.Choose(func(raw []string) (distinct []string, _ []bool, err error) {
+	err = f.Choose(&s.columns.types, func(raw []string) (distinct []string, _ []bool, err error) {
 		distinct, positions, err = s.positions(raw)
 		return distinct, wantedOf(positions), err
 	})

@@ -31,6 +31,8 @@ type Reading struct {
 	// Select is called once, before any row is read, and returns the positions of
 	// the columns to code. A nil function or result means all.
 	Select func(names []string) ([]int, error)
+	// Onto, unless nil, is the prepared table that Load's rows will join. Their values are spelt as its own are.
+	Onto *prepared.File
 	// Progress, unless nil, is told of the bytes read, by one goroutine at a time.
 	// The total is 0 if unknown.
 	Progress func(done, total int64)
@@ -96,6 +98,8 @@ type Loaded struct {
 	// Rules made Table from Exact. Their format is the one that the rows first came
 	// in, and only a prepared table has a null rule among them.
 	Rules prepared.Rules
+	// Types is as a prepared.Label has it. Spread leaves it nil.
+	Types map[string]string
 	// Stored is what a prepared table knows of its difference sets, under Rules.
 	Stored diffset.Known
 	// Dealt says that in a Spread only rank 0 read the files, and dealt them to the others.

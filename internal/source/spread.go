@@ -112,11 +112,14 @@ func (s *spreader) agreeOnPlan(ctx context.Context) error {
 	if c.Anywhere(c.Rank() != 0 && !p.sees(c.Rank(), s.whole)) {
 		p.Stamps = nil
 		p.layOut(c.Size())
-	} else if c.Rank() != 0 {
+		return nil
+	}
+	if c.Rank() != 0 {
 		s.layout.choose = nil
 		_ = s.layout.start(p.First, p.Raw, names.Distinct(p.Raw)) // only choosing can fail
 		s.layout.code = p.Code
 	}
+	s.agreeOnTypes(ctx)
 	return nil
 }
 

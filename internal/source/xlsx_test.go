@@ -7,6 +7,8 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding/unicode"
 )
 
 func zipped(parts map[string]string) string {
@@ -19,9 +21,11 @@ func zipped(parts map[string]string) string {
 	return archive.String()
 }
 
-// workbookOf has a hidden sheet, and one with the given rows. Style 1 is a date, and 2 a duration.
-func workbookOf(properties, rows string) []string {
-	return files(zipped(map[string]string{
+func workbookOf(properties, rows string) []string { return files(zipped(partsOf(properties, rows))) }
+
+// partsOf has a hidden sheet, and one with the given rows. Style 1 is a date, and 2 a duration.
+func partsOf(properties, rows string) map[string]string {
+	return map[string]string{
 		"_rels/.rels": `<Relationships><Relationship Type="x/officeDocument" Target="xl/workbook.xml"/></Relationships>`,
 		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="1" Type="x/worksheet" Target="/xl/s.xml"/><Relationship Id="0" Type="x/worksheet" Target="none.xml"/>
 			<Relationship Type="x/styles" Target="styles.xml"/><Relationship Type="x/sharedStrings" Target="strings.xml"/></Relationships>`,
@@ -29,7 +33,14 @@ func workbookOf(properties, rows string) []string {
 		"xl/styles.xml":   `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[h]:mm"/></numFmts><cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs></styleSheet>`,
 		"xl/strings.xml":  `<sst><si><r><t>ri</t></r><r><rPr><b/></rPr><t>ch</t></r><rPh><t>guide</t></rPh></si><si><t>a_x000D_b_x005F_x0041_</t></si></sst>`,
 		"xl/s.xml":        `<worksheet><sheetData>` + rows + `</sheetData></worksheet>`,
-	}))
+	}
+}
+
+// withPart is a workbook of one cell, in which one part is replaced.
+func withPart(cell, name, content string) []string {
+	parts := partsOf("", "<row>"+cell+"</row>")
+	parts[name] = content
+	return files(zipped(parts))
 }
 
 // sheetOf makes rows of text cells from records such as "a,,b".
@@ -45,6 +56,8 @@ func sheetOf(records ...string) []string {
 	return workbookOf("", rows.String())
 }
 
+var oneCell = Options{NoHeader: true, Sheet: "s"}
+
 func TestWorkbookValues(t *testing.T) {
 	for cell, want := range map[string]string{
 		`<c t="s"><v>0</v></c>`:                 "rich",
@@ -58,9 +71,72 @@ func TestWorkbookValues(t *testing.T) {
 		`<c s="1"><v>0.75</v></c>`:              "18:00:00",
 		`<c s="1" t="str"><v>45351</v></c>`:     "45351",
 		`<c s="2"><v>100.5</v></c>`:             "100.5",
+		`<c s="2"><v>0.75</v></c>`:              "18:00:00",
+
+		`<c t="inlineStr"><v>a</v><is><t>a</t></is></c>`: "a",
+		`<c t="inlineStr"><v>a</v></c>`:                  "a",
+		`<c><v>7</v><is><t>seven</t></is></c>`:           "7",
+		`<c><v>-0</v></c>`:                               "0",
+		`<c><v>-0.0</v></c>`:                             "0",
+		`<c><v>+007</v></c>`:                             "7",
+		`<c t="d"><v>2024-02-29T00:00:00Z</v></c>`:       "2024-02-29",
+		`<c t="d"><v>2024-02-29T12:00:01.000</v></c>`:    "2024-02-29 12:00:01",
+		`<c t="d"><v>18:00:00</v></c>`:                   "18:00:00",
+		`<c t="str"><v>_xD83D__xDE00_</v></c>`:           "😀",
+		`<c t="str"><v>_xD83D_a</v></c>`:                 "\xed\xa0\xbda",
 	} {
-		try(t, []example{{name: want, files: workbookOf("", "<row>"+cell+"</row>"), options: Options{NoHeader: true, Sheet: "s"}, table: "column_0: " + want}})
+		try(t, []example{{name: want, files: workbookOf("", "<row>"+cell+"</row>"), options: oneCell, table: "column_0: " + want}})
 	}
+}
+
+func TestWorkbookNumberFormats(t *testing.T) {
+	styled := func(format, want string) example {
+		custom, id := "", format
+		if strings.ContainsAny(format, "[:") {
+			custom, id = `<numFmts><numFmt numFmtId="164" formatCode="`+format+`"/></numFmts>`, "164"
+		}
+		styles := `<styleSheet>` + custom + `<cellXfs><xf numFmtId="` + id + `"/></cellXfs></styleSheet>`
+		return example{name: format, files: withPart(`<c><v>45351.5</v></c>`, "xl/styles.xml", styles), options: oneCell, table: "column_0: " + want}
+	}
+	for _, format := range strings.Fields("14 22 27 36 45 47 50 58 [Red]h:mm [$-409]d") {
+		try(t, []example{styled(format, "2024-02-29 12:00:00")})
+	}
+	for _, format := range strings.Fields("0 26 37 46 49 59 [h]:mm [mm]:ss [SS].00 [Magenta]0") {
+		try(t, []example{styled(format, "45351.5")})
+	}
+}
+
+func TestWorkbookInUTF16(t *testing.T) {
+	const shared, part = `<c t="s"><v>0</v></c>`, "xl/strings.xml"
+	text := `<?xml version="1.0" encoding="UTF-16"?><sst><si><t>é😀</t></si></sst>`
+	little := encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), text)
+	try(t, []example{
+		{name: "little", files: withPart(shared, part, little), options: oneCell, table: "column_0: é😀"},
+		{name: "big, without a mark", files: withPart(shared, part, encoded(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), text)), options: oneCell, table: "column_0: é😀"},
+		{name: "half a pair", files: withPart(shared, part, strings.Replace(little, "\x00\xde", "a\x00", 1)), err: "invalid UTF-16"},
+	})
+}
+
+func TestWorkbookLimits(t *testing.T) {
+	const cell = `<c><v>1</v></c>`
+	deep, runs := strings.Repeat("<a>", 100), strings.Repeat("<r><t>"+strings.Repeat("x", 1<<20)+"</t></r>", 17)
+	long := `<sst><si><t>` + strings.Repeat("x", 1<<20) + `</t></si></sst>`
+	try(t, []example{
+		{name: "deep cell", files: workbookOf("", "<row><c>"+deep), err: "row 1: its XML is nested deeper than the limit of 64"},
+		{name: "deep styles", files: withPart(cell, "xl/styles.xml", deep), err: "nested deeper"},
+		{name: "deep links", files: withPart(cell, "_rels/.rels", deep), err: "nested deeper"},
+		{name: "runs", files: withPart(cell, "xl/strings.xml", "<sst><si>"+runs+"</si></sst>"), err: "16 MiB"},
+		{name: "long tag", files: workbookOf("", `<row a="`+strings.Repeat("x", 5<<20)+`"/>`), err: "4 MiB"},
+		{name: "attributes", files: workbookOf("", `<row`+strings.Repeat(` a=""`, 1025)+`/>`), err: "1024 attributes"},
+		{name: "one text in many columns", files: withPart(strings.Repeat(`<c t="s"><v>0</v></c>`, 200), "xl/strings.xml", long), err: "100 times its size"},
+	})
+}
+
+func TestWorkbookRepeatsALongText(t *testing.T) {
+	long := strings.Repeat("x", 200)
+	parts := partsOf("", strings.Repeat(`<row><c><v>1</v></c><c t="s"><v>0</v></c></row><row/>`, 3))
+	parts["xl/strings.xml"] = `<sst><si><t>` + long + `</t></si></sst>`
+	try(t, []example{{files: files(zipped(parts)), options: Options{Sheet: "S"}, table: "1: 1|1; " + long + ": " + long + "|" + long, notice: "dropped 2 empty rows"}})
 }
 
 func TestWorkbookRows(t *testing.T) {

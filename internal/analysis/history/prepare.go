@@ -30,7 +30,7 @@ func (r Ranks) AdmitCreate(t *source.Loaded) error {
 // sets, the search for them is left to the first update.
 func Create(w io.Writer, t *source.Loaded, nulls encode.NullRule, label prepared.Label, sets *diffset.List, threads int) error {
 	rules := t.Rules
-	rules.Nulls = nulls
+	rules.Nulls, label.Types = nulls, t.Types
 	addInputs(&label, t.Files, false)
 	return prepared.Create(w, t.Exact, rules, stamped(label), sets, threads)
 }

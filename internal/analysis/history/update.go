@@ -80,7 +80,7 @@ func (u *Update) read(ctx context.Context, rows source.Source, o source.Options,
 	if rows == nil {
 		return nil, nil
 	}
-	loaded, err := rows.Load(ctx, source.Reading{Options: o, Threads: u.Threads, Memory: int64(u.Memory)})
+	loaded, err := rows.Load(ctx, source.Reading{Options: o, Threads: u.Threads, Memory: int64(u.Memory), Onto: u.file})
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,9 @@ func (u *Update) read(ctx context.Context, rows source.Source, o source.Options,
 		return nil, fault.Inputf("%s is %s, but %s was prepared from %s; formats spell values differently, so export the rows in that format",
 			loaded.Files[0].Path, source.Title(loaded.Rules.Format), u.Path, source.Title(format))
 	}
-	addInputs(&u.Label, loaded.Files, deleted)
+	if addInputs(&u.Label, loaded.Files, deleted); !deleted {
+		u.Label.Types = loaded.Types
+	}
 	switch {
 	case loaded.Rules.Format == source.JSONLines:
 		return withNullColumns(loaded.Exact, u.file.Names), nil

@@ -1,6 +1,7 @@
 package parquetfile
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/parquet-go/parquet-go"
@@ -24,6 +25,8 @@ type File struct {
 
 	names     []string
 	positions []int // of the chosen columns
+	types     *Types
+	like      []Type // for each chosen column, the type by which it is spelt
 }
 
 // Open reads the footer. The name is for messages and origins.
@@ -58,8 +61,8 @@ func Open(data *io.SectionReader, name string) (*File, error) {
 	return f, nil
 }
 
-// Choose says which columns to code, as Options.Header does.
-func (f *File) Choose(header func(raw []string) (names []string, code []bool, err error)) (err error) {
+// Choose says which columns to code, as Options.Header does, and adds their types to those of the files before.
+func (f *File) Choose(types *Types, header func(raw []string) (names []string, code []bool, err error)) (err error) {
 	var raw []string
 	for _, field := range f.schema.Root().Columns() {
 		raw = append(raw, field.Name())
@@ -68,12 +71,19 @@ func (f *File) Choose(header func(raw []string) (names []string, code []bool, er
 	if f.names, code, err = header(raw); err != nil {
 		return err
 	}
+	f.types = types
 	for position, chosen := range code {
-		if chosen {
-			f.positions = append(f.positions, position)
+		if !chosen {
+			continue
 		}
+		var own Type
+		if f.Rows() > 0 {
+			own = f.typeOf(f.schema.Root().Columns()[position], false)
+		}
+		like, refused := types.add(f.name, f.names[position], own) // even after an error, which another rank may not meet
+		f.positions, f.like, err = append(f.positions, position), append(f.like, like), cmp.Or(err, refused)
 	}
-	return nil
+	return err
 }
 
 // Rows returns the number of rows.

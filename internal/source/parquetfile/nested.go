@@ -70,34 +70,42 @@ type node struct {
 	*parquet.Column
 	label          string // its quoted name and a colon
 	leaf, repeated bool
+	wrapper        bool
 	children       []*node
 	leaves         []*leaf // all that lie below it
 	unordered      bool    // it repeats the entries of a map
 }
 
-func (f *File) newNode(field *parquet.Column, group int) (*node, error) {
-	n := &node{Column: field, label: strconv.Quote(field.Name()) + ":", leaf: field.Leaf(), repeated: field.Repeated()}
-	if field.Leaf() {
-		kind := field.Type().Kind()
-		_, decimal := logicalType(field).(*format.DecimalType)
-		quoted := !decimal && (kind == parquet.ByteArray || kind == parquet.FixedLenByteArray)
+// newNode opens a field in a row group, to be spelt like a type that its own has joined.
+func (f *File) newNode(field *parquet.Column, like Type, group int) (*node, error) {
+	n := &node{Column: field, label: strconv.Quote(field.Name()) + ":", leaf: field.Leaf(), repeated: field.Repeated(), wrapper: isWrapper(field)}
+	if n.repeated {
+		like = like.Parts[0]
+	}
+	if n.leaf {
+		quoted := slices.Contains([]kind{textKind, binaryKind, uuidKind, intervalKind}, f.kindOf(field))
 		pages, err := f.pages(field, group)
-		n.leaves = []*leaf{{pages: pages, render: rendererFor(field), quoted: quoted}}
+		n.leaves = []*leaf{{pages: pages, render: f.rendererFor(field, like.Kind), quoted: quoted}}
 		return n, err
 	}
-	if len(field.Columns()) == 0 {
+	columns := field.Columns()
+	if len(columns) == 0 {
 		return nil, errors.New("it holds a struct without fields")
 	}
 	if _, variant := logicalType(field).(*format.VariantType); variant { // equal values may be stored as different bytes
 		return nil, errors.New("it holds VARIANT values, which cannot be compared")
 	}
-	_, isMap := logicalType(field).(*format.MapType)
-	for _, column := range field.Columns() {
-		child, err := f.newNode(column, group)
+	order, parts := []int{0}, []Type{like}
+	if !n.wrapper {
+		order, _ = like.orderOf(len(columns), func(i int) string { return strconv.Quote(columns[i].Name()) })
+		parts = like.Parts
+	}
+	for i, at := range order {
+		child, err := f.newNode(columns[at], parts[i], group)
 		if err != nil {
 			return nil, err
 		}
-		child.unordered = isMap
+		child.unordered = isMap(field)
 		n.children = append(n.children, child)
 		n.leaves = append(n.leaves, child.leaves...)
 	}
@@ -161,7 +169,7 @@ func (n *node) appendPresent(text []byte) []byte {
 		}
 		return l.render(text, l.next())
 	}
-	if len(n.children) == 1 && (n.repeated || n.children[0].repeated) { // the wrappers of a list
+	if n.wrapper {
 		return n.children[0].appendField(text)
 	}
 	separator := byte('{')

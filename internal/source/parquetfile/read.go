@@ -20,9 +20,10 @@ import (
 	"hitucc/internal/base/parallel"
 )
 
-// Options say which columns to read. Both functions must be set.
+// Options say which columns to read. All but Threads must be set.
 type Options struct {
 	Threads int
+	Types   *Types // of the files before
 	// Header takes the fields' names, and returns the columns' names and which to code.
 	Header func(raw []string) (names []string, code []bool, err error)
 	// Progress is called now and then, by one goroutine at a time.
@@ -39,7 +40,7 @@ func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (
 	if f.Rows() > encode.MaxRows {
 		return nil, fault.Inputf("%s has more than %d rows, which is the limit", name, encode.MaxRows)
 	}
-	if err := f.Choose(o.Header); err != nil {
+	if err := f.Choose(o.Types, o.Header); err != nil {
 		return nil, err
 	}
 	var progress sync.Mutex
@@ -155,9 +156,9 @@ func (f *File) newCursor(i, group int) (cursor, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &flatColumn{pages: pages, render: rendererFor(field), defined: byte(field.MaxDefinitionLevel())}, nil
+		return &flatColumn{pages: pages, render: f.rendererFor(field, f.like[i].Kind), defined: byte(field.MaxDefinitionLevel())}, nil
 	}
-	root, err := f.newNode(field, group)
+	root, err := f.newNode(field, f.like[i], group)
 	if err != nil {
 		return nil, err
 	}

@@ -1,24 +1,19 @@
 package parquetfile
 
 import (
-	"bytes"
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"math"
-	"math/big"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 )
 
-// renderer appends the text of a value that is not null. The text depends on the
-// value alone, not on the width, scale or unit in which it is stored, so that
-// files whose types differ in those ways can be joined.
+// renderer appends the text of a value that is not null. The text does not
+// depend on the width, scale or unit in which the value is stored.
 type renderer func(text []byte, v parquet.Value) []byte
 
 const (
@@ -26,11 +21,42 @@ const (
 	timestampLayout = "2006-01-02 15:04:05.999999999"
 )
 
-func rendererFor(field *parquet.Column) renderer {
-	kind := field.Type().Kind()
-	switch logical := logicalType(field).(type) {
+// rendererFor spells a leaf's values as they are spelt in a column of some kind.
+func (f *File) rendererFor(leaf *parquet.Column, like kind) renderer {
+	switch own := f.kindOf(leaf); own {
+	case integerKind, decimalKind:
+		if like == doubleKind {
+			return amongDoubles(exactRenderer(leaf))
+		}
+		return exactRenderer(leaf)
+	case doubleKind:
+		if like == integerKind || like == decimalKind {
+			return func(text []byte, v parquet.Value) []byte { return appendExact(text, v.Double()) }
+		}
+	case floatKind:
+		if leaf.Type().Kind() == parquet.FixedLenByteArray {
+			return appendHalf
+		}
+	case dateKind, timestampKind, instantKind:
+		if !slices.Contains(moments, like) {
+			like = own
+		}
+		return momentRenderer(leaf, like)
+	case timeKind:
+		unit := logicalType(leaf).(*format.TimeType).Unit
+		return func(text []byte, v parquet.Value) []byte { return appendTime(text, instant(v, unit)) }
+	case uuidKind:
+		return appendUUID
+	case intervalKind:
+		return appendInterval
+	}
+	return appendPhysical
+}
+
+func exactRenderer(leaf *parquet.Column) renderer {
+	switch logical := logicalType(leaf).(type) {
 	case *format.IntType:
-		if !logical.IsSigned && kind == parquet.Int32 {
+		if !logical.IsSigned && leaf.Type().Kind() == parquet.Int32 {
 			return func(text []byte, v parquet.Value) []byte { return strconv.AppendUint(text, uint64(v.Uint32()), 10) }
 		}
 		if !logical.IsSigned {
@@ -38,25 +64,38 @@ func rendererFor(field *parquet.Column) renderer {
 		}
 	case *format.DecimalType:
 		return func(text []byte, v parquet.Value) []byte { return appendDecimal(text, v, int(logical.Scale)) }
-	case *format.DateType:
-		return func(text []byte, v parquet.Value) []byte {
-			return time.Unix(integer(v)*secondsPerDay, 0).UTC().AppendFormat(text, time.DateOnly)
-		}
-	case *format.TimeType:
-		return func(text []byte, v parquet.Value) []byte { return appendTime(text, instant(v, logical.Unit)) }
-	case *format.TimestampType:
-		layout := timestampLayout
-		if logical.IsAdjustedToUTC {
-			layout += "Z07"
-		}
-		return func(text []byte, v parquet.Value) []byte { return instant(v, logical.Unit).AppendFormat(text, layout) }
-	case *format.UUIDType:
-		return appendUUID
-	}
-	if converted := field.Type().ConvertedType(); converted != nil && *converted == deprecated.Interval {
-		return appendInterval
 	}
 	return appendPhysical
+}
+
+// momentRenderer takes a date for its midnight, and what has no zone for UTC.
+func momentRenderer(leaf *parquet.Column, like kind) renderer {
+	moment := fromInt96
+	switch logical := logicalType(leaf).(type) {
+	case *format.DateType:
+		moment = func(v parquet.Value) time.Time { return time.Unix(integer(v)*secondsPerDay, 0).UTC() }
+	case *format.TimestampType:
+		moment = func(v parquet.Value) time.Time { return instant(v, logical.Unit) }
+	}
+	layout := timestampLayout
+	if like == instantKind {
+		layout += "Z07"
+	}
+	return func(text []byte, v parquet.Value) []byte {
+		t := moment(v)
+		if like == dateKind && t.Unix()%secondsPerDay == 0 && t.Nanosecond() == 0 {
+			return t.AppendFormat(text, time.DateOnly)
+		}
+		return t.AppendFormat(text, layout)
+	}
+}
+
+// fromInt96 takes nanoseconds and a Julian day, as Spark and Impala write timestamps.
+func fromInt96(v parquet.Value) time.Time {
+	const unixEpoch = 2440588
+	parts := v.Int96()
+	day := int64(int32(parts[2])) - unixEpoch
+	return time.Unix(day*secondsPerDay, int64(parts[1])<<32|int64(parts[0])).UTC()
 }
 
 func appendPhysical(text []byte, v parquet.Value) []byte {
@@ -65,11 +104,6 @@ func appendPhysical(text []byte, v parquet.Value) []byte {
 		return strconv.AppendBool(text, v.Boolean())
 	case parquet.Int32, parquet.Int64:
 		return strconv.AppendInt(text, integer(v), 10)
-	case parquet.Int96: // nanoseconds and a Julian day, as Spark and Impala write timestamps
-		const unixEpoch = 2440588
-		parts := v.Int96()
-		day := int64(int32(parts[2])) - unixEpoch
-		return time.Unix(day*secondsPerDay, int64(parts[1])<<32|int64(parts[0])).UTC().AppendFormat(text, timestampLayout)
 	case parquet.Float:
 		return appendFloat(text, float64(v.Float()), 32)
 	case parquet.Double:
@@ -77,54 +111,6 @@ func appendPhysical(text []byte, v parquet.Value) []byte {
 	default:
 		return append(text, v.ByteArray()...)
 	}
-}
-
-func integer(v parquet.Value) int64 {
-	if v.Kind() == parquet.Int32 {
-		return int64(v.Int32())
-	}
-	return v.Int64()
-}
-
-// appendFloat spells both zeros alike, and all NaNs, as SQL's GROUP BY treats them.
-func appendFloat(text []byte, x float64, bits int) []byte {
-	switch size := math.Abs(x); {
-	case size == 0:
-		return append(text, '0')
-	case size < 1e-6 || size >= 1e21:
-		return strconv.AppendFloat(text, x, 'e', -1, bits)
-	default:
-		return strconv.AppendFloat(text, x, 'f', -1, bits)
-	}
-}
-
-func appendDecimal(text []byte, v parquet.Value, scale int) []byte {
-	start := len(text)
-	if kind := v.Kind(); kind == parquet.Int32 || kind == parquet.Int64 {
-		text = strconv.AppendInt(text, integer(v), 10)
-	} else {
-		stored := v.ByteArray() // big-endian two's complement
-		unscaled := new(big.Int).SetBytes(stored)
-		if len(stored) > 0 && stored[0] >= 0x80 {
-			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), 8*uint(len(stored))))
-		}
-		text = unscaled.Append(text, 10)
-	}
-	if scale == 0 {
-		return text
-	}
-	const widestScale = 76 // of a 256-bit decimal
-	if scale < 0 || scale > widestScale {
-		return strconv.AppendInt(append(text, 'e'), int64(-scale), 10)
-	}
-	if text[start] == '-' {
-		start++
-	}
-	for len(text)-start <= scale {
-		text = slices.Insert(text, start, '0')
-	}
-	text = slices.Insert(text, len(text)-scale, '.')
-	return bytes.TrimSuffix(bytes.TrimRight(text, "0"), []byte("."))
 }
 
 func instant(v parquet.Value, unit format.TimeUnit) time.Time {

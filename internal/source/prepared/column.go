@@ -32,6 +32,15 @@ func totalsOf(versions []Version, columns int) totals {
 	return whole
 }
 
+// Dictionary returns the values of a column's stored rows, deleted ones too. A position of -1 has none.
+func (f *File) Dictionary(position int) (*encode.Values, error) {
+	columns, err := f.storedColumns(f.Versions, Selection{Positions: []int{position}, Threads: 1, noRows: true, values: true})
+	if err != nil || len(columns) == 0 {
+		return new(encode.Values), f.explain(err)
+	}
+	return &columns[0].Values, nil
+}
+
 // storedColumns decodes the stored rows of the versions, deleted ones too, and applies no rules.
 func (f *File) storedColumns(versions []Version, sel Selection) ([]encode.Column, error) {
 	var segments []segment

@@ -56,6 +56,7 @@ func TestFormat1StillOpensAndGrows(t *testing.T) {
 func TestEveryChangedByteIsRefusedOrHarmless(t *testing.T) {
 	changeEveryByte(t, kept())
 	changeEveryByte(t, keptWithKinds())
+	changeEveryByte(t, must(os.ReadFile("../testdata/first_format3.hitucc")))
 }
 
 func changeEveryByte(t *testing.T, data []byte) {

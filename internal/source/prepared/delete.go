@@ -29,7 +29,7 @@ func (d *Draft) delete(f *File, t *encode.Table, threads int) error {
 		return err
 	}
 	err = d.match(f, stored, live, mapColumns(t, func(i int) encode.Column { return spellLike(&stored.Columns[i], &t.Columns[i]) }), threads)
-	if err != nil && f.format < formatWithKinds && spellingsOf(t.Columns) != nil {
+	if err != nil && f.format == formatPlain && spellingsOf(t.Columns) != nil {
 		// Without kinds, one version may hold a string in quotes and another without.
 		return d.match(f, stored, live, mapColumns(t, func(i int) encode.Column { return respell(&t.Columns[i], t.Columns[i].Spelling.Text) }), threads)
 	}

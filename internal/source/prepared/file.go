@@ -77,8 +77,11 @@ func (f *File) readRecord(committed int64) error {
 		f.latest = emptyTotals(len(f.Names))
 	}
 	v := r.version(f.latest)
-	if f.format >= formatWithKinds {
+	switch f.format {
+	case formatWithKinds:
 		v.spellings = r.spellings(len(f.Names))
+	case formatWithTypes:
+		v.Types = r.types(f.Names)
 	}
 	if !r.done() {
 		return damage("a manifest is malformed")
@@ -108,6 +111,9 @@ func (f *File) chain(manifest []byte) [sha256.Size]byte {
 	}
 	return sha256.Sum256(append(previous[:], manifest...))
 }
+
+// Name returns the name that the file has in messages.
+func (f *File) Name() string { return f.name }
 
 // Latest returns the last of Versions.
 func (f *File) Latest() *Version { return &f.Versions[len(f.Versions)-1] }

@@ -31,8 +31,9 @@ const magic = Signature + "\r\n\x1a\n\x00"
 const (
 	formatPlain     = 1
 	formatWithKinds = 2 // its values are JSON values, as encode.Marked spells them
+	formatWithTypes = 3 // each version has Label.Types
 	// formatVersion is the newest format that this release reads.
-	formatVersion = formatWithKinds
+	formatVersion = formatWithTypes
 )
 
 // The header is magic, the format version and two copies of the commit mark.

@@ -30,7 +30,7 @@ func (f *File) checkKinds(t *encode.Table) error {
 	lacksKinds := func(c encode.Column) bool {
 		return c.Spelling == encode.Plain && (c.Codes.Distinct > 1 || c.Codes.Distinct == 1 && c.Null == encode.NoNull)
 	}
-	if f.format >= formatWithKinds && slices.ContainsFunc(t.Columns, lacksKinds) {
+	if f.format == formatWithKinds && slices.ContainsFunc(t.Columns, lacksKinds) {
 		return fault.Inputf("the rows come from a prepared table of format 1, which does not tell strings from numbers as %s does; give them as JSON Lines", f.name)
 	}
 	return nil

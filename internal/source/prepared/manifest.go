@@ -25,6 +25,9 @@ type Label struct {
 	Effective string    // a date, or empty
 	Program   string    // the release that wrote the version
 	Inputs    []Input
+	// Types has by name a text for the type of each column over all stored rows, or none if
+	// it is unknown. It is nil unless the file has format 3. Commit takes nil for no change.
+	Types map[string]string
 }
 
 // Input is a file whose rows a version appended or deleted.
@@ -43,7 +46,7 @@ type Version struct {
 	digest                   [sha256.Size]byte
 	deletions, origins, sets block
 	segments                 []segment
-	// spellings has one for each column, over all stored rows so far. It is nil in format 1.
+	// spellings has one for each column, over all stored rows so far. It is nil but in format 2.
 	spellings []encode.Spelling
 }
 
@@ -163,6 +166,21 @@ func (r *fieldReader) spellings(columns int) []encode.Spelling {
 		}
 	}
 	return spellings
+}
+
+// types follow a version in the format that has them.
+func (w *fieldWriter) types(names []string, types map[string]string) {
+	for _, name := range names {
+		w.text(types[name])
+	}
+}
+
+func (r *fieldReader) types(names []string) map[string]string {
+	types := map[string]string{}
+	for _, name := range names {
+		types[name] = r.text()
+	}
+	return types
 }
 
 // version reads the version that follows those with the given totals.

@@ -26,6 +26,8 @@ func Create(w io.Writer, t *encode.Table, rules Rules, label Label, sets *diffse
 	format := uint32(formatPlain)
 	if v.spellings != nil {
 		format = formatWithKinds
+	} else if v.Types != nil {
+		format = formatWithTypes
 	}
 	header := appendHeader(nil, format, int64(headerSize)+totalSize(record))
 	return writePieces(w, append([][]byte{header}, record...))
@@ -40,7 +42,9 @@ func (f *File) record(v *Version, sets *diffset.List) (pieces [][]byte) {
 	if len(f.Versions) == 0 {
 		manifest.schema(f.Names, f.Rules)
 	}
-	manifest.version(v)
+	if manifest.version(v); v.Types != nil {
+		manifest.types(f.Names, v.Types)
+	}
 	digest := f.chain(manifest)
 	pieces = [][]byte{binary.LittleEndian.AppendUint64(nil, uint64(len(manifest))), digest[:], manifest}
 	for _, b := range v.blocks() {
@@ -123,7 +127,9 @@ func (f *File) Commit(disk Disk, d *Draft, label Label, sets *diffset.List) (*Ve
 		return nil, fault.Inputf("%s changed during the update, so no version was added; run again when nothing else writes to it", f.name)
 	}
 	v := d.version
-	v.Label = label
+	if v.Label = label; v.Types == nil || f.format != formatWithTypes {
+		v.Types = f.Latest().Types
+	}
 	// Recorded times rise even if the clock does not, so that each names one version.
 	if earliest := f.Latest().Recorded.Add(time.Millisecond); v.Recorded.Before(earliest) {
 		v.Recorded = earliest

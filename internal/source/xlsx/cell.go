@@ -12,12 +12,13 @@ import (
 type content struct {
 	value, text                []byte // of its v element, and of all its t elements
 	hasValue, hasText, formula bool
+	former                     bool // as in Options
 }
 
 // read consumes the rest of an element. It joins the runs of rich text, and
 // leaves out phonetic guides.
 func (c *content) read(p *part) error {
-	*c = content{value: c.value[:0], text: c.text[:0]}
+	*c = content{value: c.value[:0], text: c.text[:0], former: c.former}
 	var into *[]byte // nil outside v and t
 	var start int    // of the open element's text
 	for depth := len(p.open); len(p.open) >= depth; {
@@ -41,7 +42,7 @@ func (c *content) read(p *part) error {
 			}
 		case xml.EndElement:
 			if into != nil {
-				*into, into = (*into)[:start+len(unescape((*into)[start:]))], nil
+				*into, into = (*into)[:start+len(unescape((*into)[start:], c.former))], nil
 			}
 		case xml.CharData:
 			if into != nil && len(*into)+len(token) > maxText {
@@ -59,6 +60,9 @@ func (c *content) read(p *part) error {
 
 // stored returns what counts in a cell of a type. Some programs write both a value and a text.
 func (c *content) stored(kind string) []byte {
+	if c.former {
+		return append(c.value, c.text...)
+	}
 	if c.hasText && (kind == "inlineStr" || !c.hasValue) {
 		return c.text
 	}
@@ -68,14 +72,14 @@ func (c *content) stored(kind string) []byte {
 const escapeSize = len("_x000D_")
 
 // unescape replaces, in place, each _xHHHH_, which stands for a unit of UTF-16.
-func unescape(text []byte) []byte {
+func unescape(text []byte, former bool) []byte {
 	if !bytes.Contains(text, []byte("_x")) {
 		return text
 	}
 	plain := text[:0]
 	for len(text) > 0 {
 		unit, ok := escaped(text)
-		if !ok {
+		if !ok || former && utf16.IsSurrogate(unit) {
 			plain, text = append(plain, text[0]), text[1:]
 			continue
 		}
@@ -103,7 +107,7 @@ func escaped(text []byte) (unit rune, ok bool) {
 }
 
 func (w *workbook) readStrings(p *part) error {
-	var item content
+	item := content{former: w.former}
 	return p.elements(func(start xml.StartElement) error {
 		if start.Name.Local != "si" {
 			return nil

@@ -26,13 +26,14 @@ type Options struct {
 	SkipRows      int
 	NoHeader      bool
 	KeepEmptyRows bool
+	Former        bool   // spell cells as former.go says
 	Progress      func() // called now and then; may be nil
 }
 
 // Read returns a sheet with every column coded under its raw name, and notices
 // for the user. An empty cell is the empty text, and a row's line is its number in the sheet.
 func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (*encode.Table, []string, error) {
-	book, err := openWorkbook(data, func() error {
+	book, err := openWorkbook(data, o.Former, func() error {
 		if o.Progress != nil {
 			o.Progress()
 		}
@@ -48,7 +49,7 @@ func Read(ctx context.Context, data *io.SectionReader, name string, o Options) (
 	if err != nil {
 		return nil, nil, err
 	}
-	s := &scanner{book: book, coded: map[textInColumn]uint32{}}
+	s := &scanner{book: book, cell: content{former: o.Former}, coded: map[textInColumn]uint32{}}
 	s.grid = grid{Options: o, place: name + ", sheet " + names.Quote(chosen.name), mostCells: int(max(freeCells, maxGrowth*data.Size()))}
 	if err := book.read(chosen.part, s.scan); err != nil {
 		place := s.grid.place

@@ -26,7 +26,7 @@ func (w *workbook) readStyles(p *part) error {
 		}
 		id, err := strconv.Atoi(cmp.Or(strings.TrimSpace(attribute(start, "numFmtId")), "0"))
 		if isCustom {
-			custom[id] = meaningOfCode(attribute(start, "formatCode"))
+			custom[id] = w.meaningOfFormat(id, attribute(start, "formatCode"), true)
 		} else {
 			formats = append(formats, id)
 		}
@@ -35,11 +35,21 @@ func (w *workbook) readStyles(p *part) error {
 	for _, id := range formats {
 		m, isCustom := custom[id]
 		if !isCustom {
-			m = meaningOfBuiltIn(id)
+			m = w.meaningOfFormat(id, "", false)
 		}
 		w.styles = append(w.styles, m)
 	}
 	return err
+}
+
+func (w *workbook) meaningOfFormat(id int, code string, isCustom bool) meaning {
+	switch {
+	case w.former:
+		return formerMeaning(id, code, isCustom)
+	case isCustom:
+		return meaningOfCode(code)
+	}
+	return meaningOfBuiltIn(id)
 }
 
 // meaningOfBuiltIn follows ECMA-376, part 1, section 18.8.30.
@@ -55,10 +65,19 @@ func meaningOfBuiltIn(id int) meaning {
 	return plainNumber
 }
 
-// meaningOfCode looks for the letters of dates and times outside a format's literals.
-// In brackets they mean an elapsed time if they stand alone, unlike those of [Red].
 func meaningOfCode(code string) meaning {
-	found := plainNumber
+	switch bare, bracketed := lettersOf(code); {
+	case bracketed:
+		return elapsed
+	case bare:
+		return date
+	}
+	return plainNumber
+}
+
+// lettersOf looks for the letters of dates and times outside a format's literals.
+// In brackets they count only if they stand alone, unlike those of [Red].
+func lettersOf(code string) (bare, bracketed bool) {
 	for code = strings.ToLower(code); code != ""; {
 		first := code[0]
 		switch code = code[1:]; first {
@@ -67,16 +86,14 @@ func meaningOfCode(code string) meaning {
 		case '[':
 			var inside string
 			inside, code, _ = strings.Cut(code, "]")
-			if inside != "" && strings.Trim(inside, "hms") == "" {
-				return elapsed
-			}
+			bracketed = bracketed || inside != "" && strings.Trim(inside, "hms") == ""
 		case '\\', '_', '*':
 			code = code[min(1, len(code)):]
 		case 'y', 'm', 'd', 'h', 's':
-			found = date
+			bare = true
 		}
 	}
-	return found
+	return bare, bracketed
 }
 
 // meaningOf takes a cell's style attribute. None means the first style.

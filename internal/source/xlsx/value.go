@@ -25,6 +25,11 @@ var (
 
 // value returns the text of a cell with the given type and style attributes, unless it is a shared string.
 func (w *workbook) value(stored []byte, kind, style string) []byte {
+	if w.former {
+		if text := formerValue(stored, kind, w.meaningOf(style)); text != nil {
+			return text
+		}
+	}
 	switch kind {
 	case "b":
 		if truth, err := strconv.ParseBool(string(bytes.TrimSpace(stored))); err == nil {

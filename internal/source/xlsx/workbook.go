@@ -27,6 +27,7 @@ type workbook struct {
 	strings  encode.Values
 	styles   []meaning
 	from1904 bool
+	former   bool
 }
 
 type sheet struct{ name, state, id, part string }
@@ -37,12 +38,12 @@ type relationship struct{ id, kind, target string }
 var errNoWorkbook = errors.New("no workbook")
 
 // openWorkbook reads all but the sheets. Reading calls tick now and then, and stops at its error.
-func openWorkbook(data *io.SectionReader, tick func() error) (*workbook, error) {
+func openWorkbook(data *io.SectionReader, former bool, tick func() error) (*workbook, error) {
 	archive, err := zip.NewReader(data, data.Size())
 	if err != nil {
 		return nil, err
 	}
-	w := &workbook{archive: archive, left: allowance(max(freeBytes, maxGrowth*data.Size())), tick: tick}
+	w := &workbook{archive: archive, left: allowance(max(freeBytes, maxGrowth*data.Size())), tick: tick, former: former}
 	if w.find("_rels/.rels") == nil {
 		return nil, errNoWorkbook
 	}
