@@ -2,6 +2,7 @@ package xlsx
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"strconv"
 	"unicode/utf16"
@@ -114,6 +115,6 @@ func (w *workbook) readStrings(p *part) error {
 		}
 		err := item.read(p)
 		w.strings.Append(item.text)
-		return err
+		return cmp.Or(err, w.left.spend(itemBytes))
 	})
 }

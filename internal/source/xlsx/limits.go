@@ -22,6 +22,8 @@ const (
 	// However small a file is, it may give this much.
 	freeBytes = 128 << 20
 	freeCells = 1 << 26
+	// A shared string or a style counts as so many bytes more, for its place in a growing list.
+	itemBytes = 32
 )
 
 // limitError says which limit a workbook is past.

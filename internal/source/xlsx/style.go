@@ -30,7 +30,7 @@ func (w *workbook) readStyles(p *part) error {
 		} else {
 			formats = append(formats, id)
 		}
-		return err
+		return cmp.Or(err, w.left.spend(itemBytes))
 	})
 	for _, id := range formats {
 		m, isCustom := custom[id]
