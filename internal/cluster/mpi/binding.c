@@ -114,7 +114,20 @@ int frame_accept(frame **f) {
 	return MPI_Irecv((*f)->data, length, MPI_BYTE, status.MPI_SOURCE, frame_tag, MPI_COMM_WORLD, &(*f)->request);
 }
 
-int frame_test(frame *f, int *done) { return MPI_Test(&f->request, done, MPI_STATUS_IGNORE); }
+// A test that finds nothing makes MPI look at every peer, and may give up the core.
+// So all frames share one, and a second for what the first has brought about.
+int frames_test(frame **frames, int count) {
+	MPI_Request requests[most_tested];
+	MPI_Status statuses[most_tested];
+	int places[most_tested], ended = 0;
+	for (int i = 0; i < count; i++) requests[i] = frames[i]->request;
+	for (int test = 0; test < 2 && ended == 0; test++) TRY(MPI_Testsome(count, requests, &ended, places, statuses));
+	for (int i = 0; i < count; i++) {
+		frames[i]->request = requests[i];
+		frames[i]->done = requests[i] == MPI_REQUEST_NULL;
+	}
+	return MPI_SUCCESS;
+}
 
 // A window is locked for all ranks while it is open, and each call ends with
 // a flush. That is exact on every MPI tried, and faster than a lock for each

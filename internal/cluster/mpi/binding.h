@@ -13,7 +13,7 @@ typedef struct {
 // A frame is one MPI message with its buffer, from malloc.
 typedef struct {
 	MPI_Request request;
-	int peer, length;
+	int peer, length, done;
 	char *data;
 } frame;
 
@@ -36,7 +36,9 @@ void frame_free(frame *f);
 int frame_send(frame *f);
 // frame_accept starts to receive a frame. It sets *f to NULL if none has come.
 int frame_accept(frame **f);
-int frame_test(frame *f, int *done);
+// frames_test sets done in the frames that have gone or come.
+enum { most_tested = 256 };
+int frames_test(frame **frames, int count);
 
 int window_open(window *w, int64_t bytes);
 int window_close(window *w);

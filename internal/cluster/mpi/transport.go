@@ -13,6 +13,7 @@ import "C"
 
 import (
 	"encoding/binary"
+	"slices"
 	"unsafe"
 
 	"hitucc/collective"
@@ -78,7 +79,10 @@ func (t *transport) Send(to int, p collective.Packet) {
 	}
 	s.waiting = append(s.waiting, p)
 	t.startFrames(to, s)
-	t.send(to, s) // a small frame is sent already
+	if len(s.frames) == 1 && !p.Lent {
+		test(s.frames) // a small frame is sent already
+		t.send(to, s)
+	}
 }
 
 func (t *transport) Next() (int, collective.Packet, bool) {
@@ -96,12 +100,20 @@ func (t *transport) Next() (int, collective.Packet, bool) {
 }
 
 func (t *transport) advance() {
+	t.acceptFrames()
+	var frames []*C.frame
+	for _, s := range t.senders {
+		frames = append(frames, s.frames...)
+	}
+	for _, r := range t.receivers {
+		frames = append(frames, r.frames...)
+	}
+	test(frames)
 	for to, s := range t.senders {
 		t.send(to, s)
 	}
-	t.acceptFrames()
 	for from, r := range t.receivers {
-		for len(r.frames) > 0 && finished(r.frames[0]) {
+		for len(r.frames) > 0 && r.frames[0].done != 0 {
 			if r.append(payload(r.frames[0])); r.missing == 0 {
 				t.arrived = append(t.arrived, arrival{from, r.packet})
 			}
@@ -120,7 +132,7 @@ func (t *transport) advance() {
 
 // send frees the frames that have gone, and starts more in their place.
 func (t *transport) send(to int, s *sender) {
-	for len(s.frames) > 0 && finished(s.frames[0]) {
+	for len(s.frames) > 0 && s.frames[0].done != 0 {
 		s.bytes -= int(s.frames[0].length)
 		s.frames = dropFirst(s.frames)
 	}
@@ -227,10 +239,10 @@ func frameOf(data []byte) *C.frame {
 
 func payload(f *C.frame) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(f.data)), f.length) }
 
-func finished(f *C.frame) bool {
-	var done C.int
-	must("moving a message", C.frame_test(f, &done))
-	return done != 0
+func test(frames []*C.frame) {
+	for some := range slices.Chunk(frames, C.most_tested) {
+		must("moving a message", C.frames_test(&some[0], C.int(len(some))))
+	}
 }
 
 func dropFirst(frames []*C.frame) []*C.frame {
