@@ -1,8 +1,10 @@
 package source
 
 import (
+	"encoding/binary"
 	"io"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 
@@ -21,6 +23,17 @@ func TestAnArchiveThatUnpacksWithoutEndIsRefused(t *testing.T) {
 	job := spreading{ranks: 2, files: everywhere(writeFiles(t, bomb))}
 	want("Parquet in blocks", job.run(t, Reading{}))
 	want("a workbook", loadWhole(t, Files{Paths: writeFiles(t, zstded("PK\x03\x04")+strings.Repeat(zeros, 250))}, Reading{}))
+}
+
+func TestALongParquetFooterIsRefused(t *testing.T) {
+	const length = 256<<20 + 1
+	paths := writeFiles(t, "PAR1\x15")
+	disk := must(os.OpenFile(paths[0], os.O_WRONLY, 0))
+	must(disk.WriteAt(append(binary.LittleEndian.AppendUint32(nil, length), "PAR1"...), 4+length))
+	must(0, disk.Close())
+	if got := loadWhole(t, Files{Paths: paths}, Reading{}); got.Status != fault.BadInput || !strings.Contains(got.Error, "footer is longer than the limit of 256 MiB") {
+		t.Errorf("got %v", got)
+	}
 }
 
 func TestContentIsTheSameInMemoryAndInATemporaryFile(t *testing.T) {

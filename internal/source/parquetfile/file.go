@@ -2,6 +2,7 @@ package parquetfile
 
 import (
 	"cmp"
+	"errors"
 	"io"
 
 	"github.com/parquet-go/parquet-go"
@@ -39,6 +40,9 @@ func Open(data *io.SectionReader, name string) (*File, error) {
 		}
 		return err
 	})
+	if errors.Is(err, errLongFooter) {
+		return nil, fault.Inputf("%s: the Parquet footer is longer than the limit of %d MiB; export the table in larger row groups, or as several files", name, maxFooter>>20)
+	}
 	if err != nil {
 		return nil, fault.Inputf("%s: the Parquet file is cut off or damaged (%s); copy or export it again", name, names.Printable(err.Error()))
 	}

@@ -17,6 +17,11 @@ import (
 
 const magic = "PAR1"
 
+// maxFooter bounds what is taken into memory on the word of four bytes.
+const maxFooter = 256 << 20
+
+var errLongFooter = errors.New("the footer is too long")
+
 // footer and its parts have the field numbers of parquet.thrift.
 type footer struct {
 	Schema     []format.SchemaElement     `thrift:"2,required"`
@@ -60,6 +65,9 @@ func readFooter(data *io.SectionReader) (f footer, err error) {
 	size := int64(binary.LittleEndian.Uint32(tail))
 	if string(tail[4:]) != magic || size > end {
 		return f, errors.New("it does not end in a footer")
+	}
+	if size > maxFooter {
+		return f, errLongFooter
 	}
 	stored := make([]byte, size)
 	if _, err := data.ReadAt(stored, end-size); err != nil {
