@@ -59,6 +59,10 @@ func (c *CSV) Flush() error {
 // of Europe. A field's quotes do not help, since there they stand inside a cell.
 const cellEnds = ";\t\r\n"
 
+// notProse tells a formula within a value from a list item or a phone number, which
+// must stay as they are. Without these a formula can call or fetch nothing.
+const notProse = "=＝(（|!"
+
 var cell = regexp.MustCompile("[^" + cellEnds + "]+")
 
 // InertField puts an apostrophe before each part of a CSV field that a spreadsheet
@@ -67,7 +71,7 @@ func InertField(field string) string {
 	marked := field
 	if end := strings.IndexAny(field, cellEnds); end >= 0 {
 		marked = field[:end] + cell.ReplaceAllStringFunc(field[end:], func(part string) string {
-			if isFormula(strings.TrimLeft(part, `"`)) {
+			if isFormula(strings.TrimLeft(part, `"`)) && strings.ContainsAny(part, notProse) {
 				return "'" + part
 			}
 			return part
