@@ -132,10 +132,15 @@ func (e *Env) write(path string, write func(io.Writer) error, toFile func(string
 		return toFile(path, write)
 	}
 	var out io.Writer = beforeWrite{e.Stdout, e.meter.Mute}
-	if file, ok := e.Stdout.(*os.File); ok && regular(file) != nil {
-		out = file
+	if e.stdoutIsFile() {
+		out = e.Stdout
 	}
 	return outfile.Buffered(out, "standard output", write)
+}
+
+func (e *Env) stdoutIsFile() bool {
+	file, ok := e.Stdout.(*os.File)
+	return ok && regular(file) != nil
 }
 
 // beforeWrite gives warning of each write. Results that go to a terminal, or

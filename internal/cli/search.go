@@ -93,11 +93,12 @@ func (s *search) job() keys.Job {
 		j.Request.Keep = engine.KeepCount
 	}
 	if format != page.Format {
+		toStdout := isStdout(s.output.Path)
 		// A table that the format cannot express is refused before the search.
 		j.Hooks.Loaded = func(subject *keys.Subject) (err error) {
 			s.writer, err = keyreport.NewWriter(format, keyreport.Options{
 				Subject: subject, Version: Version, TableName: s.tableName, TableSchema: s.schema,
-				ToTerminal: isStdout(s.output.Path), ToSpreadsheet: s.output.forSpreadsheet(),
+				ToTerminal: toStdout, ToFile: !toStdout || s.env.stdoutIsFile(), ToSpreadsheet: s.output.forSpreadsheet(),
 			})
 			return err
 		}

@@ -26,13 +26,13 @@ func (s Options) caveat(comment string) string {
 }
 
 // lastComment says that a result is incomplete, or why a file declares nothing.
-// Standard output stays bare then: a script may take empty output for no key.
+// A pipe gets nothing then: a script may take empty output for no key.
 func (s Options) lastComment(comment string) func(*keys.Outcome) string {
 	return func(o *keys.Outcome) string {
 		switch {
 		case !o.Complete:
 			return comment + incompleteMark
-		case s.ToTerminal || o.Count().Sign() > 0:
+		case !s.ToFile || o.Count().Sign() > 0:
 			return ""
 		}
 		return comment + "No key was found" + whyNone(o) + ".\n"

@@ -1,6 +1,6 @@
 // Package keyreport writes the keys of a run in each format. No format holds the
 // whole list in memory, and the bytes of a complete, ordered result depend on the
-// input and the request alone.
+// input and the Options alone.
 package keyreport
 
 import (
@@ -39,6 +39,8 @@ type Options struct {
 	TableSchema string
 	// ToTerminal says that the output may be shown as it is: it goes to no named file.
 	ToTerminal bool
+	// ToFile says that it goes to a file, be that standard output.
+	ToFile bool
 	// ToSpreadsheet says that it goes to a file that a spreadsheet opens.
 	ToSpreadsheet bool
 }
