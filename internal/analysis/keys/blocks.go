@@ -123,7 +123,7 @@ func (b *Blocks) Explain(ctx context.Context, j Job, o *Outcome) error {
 		return nil
 	}
 	b.Spread.Stop, b.Spread.Progress = stopping.After(ctx), nil
-	err := b.explain(j, o)
+	err := b.explain(ctx, j, o)
 	if !errors.Is(err, spread.ErrStopped) {
 		return err
 	}
@@ -133,14 +133,14 @@ func (b *Blocks) Explain(ctx context.Context, j Job, o *Outcome) error {
 	return nil
 }
 
-func (b *Blocks) explain(j Job, o *Outcome) error {
+func (b *Blocks) explain(ctx context.Context, j Job, o *Outcome) error {
 	var wanted struct {
 		Duplicates bool
 		Summaries  []int
 	}
 	if o != nil {
 		if wanted.Duplicates = o.lacksKeys(); j.Ranked && o.Keys != nil && o.Tally.Total().Sign() > 0 {
-			b.Spread.Comm.Work(func() { wanted.Summaries = o.inAnyKey(b.Spread.Stop) })
+			b.Spread.Comm.Work(func() { wanted.Summaries = o.inAnyKey(stopping.With(ctx)) })
 		}
 	}
 	wanted = collective.BroadcastValue(b.Spread.Comm, wanted)
@@ -169,7 +169,7 @@ func (b *Blocks) explain(j Job, o *Outcome) error {
 }
 
 // inAnyKey returns the positions that the stored keys hold, those of the smallest
-// keys first. A stop cuts them short, and makes the outcome incomplete.
+// keys first. A stop cuts them short at once, to leave time for describing some, and makes the outcome incomplete.
 func (o *Outcome) inAnyKey(stop func() bool) []int {
 	positions := slices.Clone(o.Shape.Required)
 	held := make([]uint64, diffset.WordsFor(len(o.Shape.Twins)))

@@ -129,8 +129,12 @@ func TestCompareCanBeAbandoned(t *testing.T) {
 	rows := layOut(table(100, 4, func() int { return 30 }, r.IntN), 16)
 	var abandon atomic.Bool
 	abandon.Store(true)
-	if NewWorker(diffset.New(4), nil, Vector).Compare(rows, 0, rows, 0, rows.Tiles(), &abandon) {
+	w := NewWorker(diffset.New(4), nil, Vector)
+	if w.Compare(rows, 0, rows, 0, rows.Tiles(), &abandon) {
 		t.Error("an abandoned comparison passed for whole")
+	}
+	if learnt := w.Sets().Len(); learnt > 0 {
+		t.Errorf("it went on to learn %d sets", learnt)
 	}
 }
 

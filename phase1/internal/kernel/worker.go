@@ -88,7 +88,7 @@ func (w *Worker) Compare(a *Rows, block int, b *Rows, fromTile, toTile int, aban
 	}()
 	for tile := fromTile; tile < toTile; tile++ {
 		if w.beginTile(tile) {
-			w.sieveTile()
+			w.sieveTile(abandon)
 			w.finishTile(abandon)
 		}
 		if abandon.Load() {
@@ -136,13 +136,13 @@ var ascending = func() (rows [TileRows]uint16) {
 }()
 
 // sieveTile sieves by the sets chosen before, and then by new choices while that pays.
-func (w *Worker) sieveTile() {
+func (w *Worker) sieveTile(abandon *atomic.Bool) {
 	words := w.known.words
 	for rest := w.chosen; len(rest) > 0 && len(w.alive) > pairsDrawn; rest = rest[words:] {
 		w.sieveBy(rest[:words])
 	}
 	record := len(w.chosen) == 0
-	for len(w.alive) > 0 {
+	for len(w.alive) > 0 && !abandon.Load() {
 		set := w.choose()
 		if set == nil || !w.sieveBy(set) {
 			return
