@@ -12,6 +12,7 @@ import (
 
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/core/diffset"
 	"hitucc/internal/engine"
 	"hitucc/internal/testing/brute"
 )
@@ -111,6 +112,42 @@ func TestAStopEndsTheDescribingOfColumnsInBlocks(t *testing.T) {
 			if brute.Excess(rows, c.Key, false) > 0 {
 				t.Errorf("%v is no key", c.Key)
 			}
+		}
+	})
+}
+
+// overdue is a countdown that makes each poll after its end take a second of the test's own clock.
+type overdue struct{ *countdown }
+
+func (o overdue) Err() error {
+	err := o.countdown.Err()
+	if err != nil {
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+// Finding the duplicates is a run's last work, so it makes the last polls.
+func TestAStopEndsTheFindingOfDuplicatesInBlocks(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rows := noise(rand.New(rand.NewPCG(1, 1)), 30, 3, 2)
+		table := tableOf(rows, 3)
+		s := setting{ranks: 1, path: writeRows(t, table.Names, rows)}
+		s.job.Tuning.Strategy = engine.StrategyPartition
+		for polls, searched := 0, false; ; polls++ {
+			o, err := s.try(overdue{endAfter(t, polls)}, table, encode.Choice{})
+			if fault.Status(err) == fault.Incomplete {
+				continue // while reading
+			} else if err != nil || o.Complete != (o.Duplicates != nil) {
+				t.Fatalf("after %d polls: %v, %+v", polls, err, o)
+			}
+			if o.Close(); o.Complete {
+				if !searched || o.Duplicates.Rows != brute.Excess(rows, []int{0, 1, 2}, false) {
+					t.Errorf("stopped after the search: %t; %+v", searched, o.Duplicates)
+				}
+				return
+			}
+			searched = o.Sets.Len() == 1 && diffset.Size(o.Sets.Set(0)) == 0
 		}
 	})
 }

@@ -2,6 +2,9 @@ package cli
 
 import (
 	"cmp"
+	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -10,6 +13,7 @@ import (
 
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/output/historyreport"
 	"hitucc/internal/output/keyreport"
 	"hitucc/internal/source/prepared"
@@ -34,13 +38,13 @@ Example:
 			if err := env.CheckOutputs(c.Args().Slice(), output.Path); err != nil {
 				return err
 			}
-			return env.Comm.OnRoot(func() error { return showLog(env, c.Args().First(), &output) })
+			return env.Comm.OnRoot(func() error { return showLog(c.Context, env, c.Args().First(), &output) })
 		},
 	}
 }
 
 // showLog lists what it can of a damaged file, and then fails.
-func showLog(env *Env, path string, output *Output) error {
+func showLog(ctx context.Context, env *Env, path string, output *Output) error {
 	disk, err := os.Open(path)
 	if err != nil {
 		return fault.CannotRead(path, err)
@@ -57,7 +61,11 @@ func showLog(env *Env, path string, output *Output) error {
 		}
 		return historyreport.WriteLog(w, f)
 	})
-	return cmp.Or(err, f.Check())
+	damage := stopping.Await(ctx, f.Check)
+	if errors.Is(damage, stopping.Err) {
+		damage = fmt.Errorf("%w before the whole file was checked for damage", damage)
+	}
+	return cmp.Or(err, damage)
 }
 
 // flagsOf returns rules in the words of the command line, for a message.

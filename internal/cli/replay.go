@@ -81,7 +81,7 @@ func runReplay(c *cli.Context, env *Env) error {
 			return err
 		})
 	})
-	if c.Context.Err() != nil { // which may also have cut the ranking short
+	if c.Err() != nil { // which may also have cut the ranking short
 		return errNotCompared
 	}
 	if err != nil {
