@@ -117,7 +117,7 @@ var isoLayouts = []string{"2006-01-02T15:04:05", time.RFC3339, time.DateOnly, "2
 // isoDate gives a date or a time in ISO 8601 the text that its count of days would get.
 func isoDate(stored []byte) []byte {
 	text := strings.TrimPrefix(string(bytes.TrimSpace(stored)), "T")
-	dayZero := epoch1900.Add(day) // of Excel; other programs put a bare time on the day before
+	dayZero := epoch1900.Add(day) // on which Excel puts a bare time
 	if len(text) > 2 && text[2] == ':' {
 		text = dayZero.Format(time.DateOnly) + "T" + text
 	}
@@ -126,8 +126,8 @@ func isoDate(stored []byte) []byte {
 		if err != nil {
 			continue
 		}
-		switch t = rounded(t.UTC()); {
-		case t.Before(epoch1900) || !t.Before(march1900):
+		switch t = t.UTC().Round(time.Microsecond); {
+		case t.Before(dayZero) || !t.Before(march1900):
 			return moment(t)
 		case t.Sub(dayZero) < day:
 			return t.AppendFormat(nil, clockLayout)
