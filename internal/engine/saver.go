@@ -41,14 +41,15 @@ type saver struct {
 	hooks    Hooks
 	saved    Saved
 	// identity is what a checkpoint must share with the search that resumes it.
-	identity func() checkpoint.State
+	identity    func() checkpoint.State
+	formerTable func() ([]byte, error) // as in Target
 }
 
 func newSaver(e *Engine, t *Target) *saver {
 	if t.Identity == nil {
 		return new(saver)
 	}
-	return &saver{dir: e.tuning.CheckpointDir, interval: e.tuning.CheckpointInterval, hooks: e.hooks, identity: sync.OnceValue(func() checkpoint.State {
+	return &saver{dir: e.tuning.CheckpointDir, interval: e.tuning.CheckpointInterval, hooks: e.hooks, formerTable: t.FormerTable, identity: sync.OnceValue(func() checkpoint.State {
 		table, question := t.Identity()
 		// Stored checkpoints hold this text, so it must not change.
 		options := fmt.Sprintf("%s count=%t strategy=%s", question, t.Output.Keep != KeepAll, cmp.Or(e.tuning.Strategy, StrategyAuto))
@@ -125,7 +126,13 @@ func (s *saver) resume(p *planner) (bool, error) {
 }
 
 func (s *saver) restore(p *planner, state *checkpoint.State) (err error) {
-	switch own, path := s.identity(), checkpoint.Path(s.dir); {
+	own, path := s.identity(), checkpoint.Path(s.dir)
+	if state.Options == own.Options && !bytes.Equal(state.Table, own.Table) && s.formerTable != nil {
+		if own.Table, err = s.formerTable(); err != nil {
+			return err
+		}
+	}
+	switch {
 	case state.Options != own.Options:
 		return fault.Mark(checkpoint.ErrForeign, fault.Inputf("the checkpoint %s was made with other options (%s, not %s); use those", path, state.Options, own.Options))
 	case !bytes.Equal(state.Table, own.Table) || !slices.EqualFunc(state.Twins, own.Twins, slices.Equal):

@@ -24,6 +24,9 @@ type Target struct {
 	// Without it the search is never saved. A directory holds one search, so only
 	// one of an engine's targets may have it.
 	Identity func() (table []byte, question string)
+	// FormerTable, unless nil, returns the identity that earlier releases gave the
+	// same table, or nil. It may be slow, so it is asked only before a refusal.
+	FormerTable func() ([]byte, error)
 }
 
 // Pairs says which pairs of rows count: a key must tell the two rows of each apart.

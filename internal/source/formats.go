@@ -29,7 +29,7 @@ type format struct {
 	options     []option.Name // those of noteUnusedOptions that it uses
 	ownNulls    bool          // it tells null from the empty text
 	numbersRows bool          // a place in it is a row, not a line
-	typed       bool          // a table prepared from it has format 3
+	typed       bool          // a table prepared from it has format 3, and former.go applies
 	// A binary format is recognised by its first bytes, and a text format by its
 	// path or by the start of its decoded text.
 	isBinary func(c *content) bool

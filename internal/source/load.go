@@ -86,6 +86,9 @@ func (f Files) load(ctx context.Context, o Reading) (*Loaded, error) {
 		l.Rules = prepared.Rules{Format: l.format, Text: o.Rules(l.format)}
 		if formatNamed(l.format).typed {
 			l.Types = l.layout.types.Columns().Encode()
+			if l.meter.total > 0 { // all are regular files
+				l.readFormer = f.formerReader(ctx, o)
+			}
 		}
 		if err := l.budget.admit(l.Exact.ApplyBytes(l.Rules.Text, o.Threads)); err != nil {
 			return nil, err

@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 
+	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/option"
 	"hitucc/internal/source/delimited"
@@ -60,9 +61,13 @@ func (l *loader) readParquet(ctx context.Context, c *content, _ *File) error {
 	if err != nil {
 		return err
 	}
+	types := &l.layout.types
+	if l.former { // each file was spelt by its own types
+		types = &parquetfile.Types{Former: func(string) (*encode.Values, error) { return new(encode.Values), nil }}
+	}
 	table, err := parquetfile.Read(ctx, data, name, parquetfile.Options{
 		Threads:  l.Threads,
-		Types:    &l.layout.types,
+		Types:    types,
 		Header:   func(raw []string) ([]string, []bool, error) { return l.layout.header(name, raw) },
 		Progress: l.meter.tell,
 	})

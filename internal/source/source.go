@@ -36,6 +36,8 @@ type Reading struct {
 	// Progress, unless nil, is told of the bytes read, by one goroutine at a time.
 	// The total is 0 if unknown.
 	Progress func(done, total int64)
+
+	former bool // as former.go says
 }
 
 // Options say how to read a table. Result files record them, so the JSON names are a promise.
@@ -104,6 +106,8 @@ type Loaded struct {
 	Stored diffset.Known
 	// Dealt says that in a Spread only rank 0 read the files, and dealt them to the others.
 	Dealt bool
+
+	readFormer func(positions []int) (*Loaded, error) // for FormerTable
 }
 
 // Load makes a loaded table a Source for further searches. It was read already,

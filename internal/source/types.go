@@ -13,9 +13,6 @@ import (
 	"hitucc/internal/source/parquetfile"
 )
 
-// spellsAsBefore reports whether the rows will join a prepared table of format 1 or 2.
-func (r *Reading) spellsAsBefore() bool { return r.Onto != nil && r.Onto.Latest().Types == nil }
-
 // startTypes begins with those of the prepared table that the rows will join.
 func (l *loader) startTypes() error {
 	onto := l.Onto

@@ -36,6 +36,7 @@ func Target(c *collective.Comm, s *Subject, hooks Hooks) engine.Target {
 		f, r := s.Folded, s.Request
 		shared.Shape, shared.Tolerance = keyset.Shape{Columns: len(s.Table.Names), Twins: f.Twins, Required: f.Required}, s.Tolerance
 		t.EmptyIsKey, t.Identity, confirmed = s.requiredExcess() <= s.Tolerance, s.identity, &s.confirmed
+		t.FormerTable = s.formerFingerprint
 		t.Output = engine.Output{MaxSize: len(f.Twins), Limit: r.Limit, Keep: r.Keep, Stream: hooks.Stream}
 		if r.MaxSize > 0 {
 			t.Output.MaxSize = r.MaxSize - len(f.Required)
@@ -72,6 +73,14 @@ func (s *Subject) identity() (table []byte, question string) {
 	}
 	return table, fmt.Sprintf("columns=%v require=%v nulls=%s distinct-rows=%t max-size=%d limit=%d tolerance=%d",
 		s.Choice.Use, s.Folded.Required, s.Choice.Nulls, s.Choice.DistinctRows, s.Request.MaxSize, s.Request.Limit, s.Tolerance)
+}
+
+func (s *Subject) formerFingerprint() ([]byte, error) {
+	table, err := s.FormerTable()
+	if table == nil {
+		return nil, err
+	}
+	return fingerprint(table), nil
 }
 
 // fingerprint identifies a table by its names, codes and values, so that the file's format, name and place may change.

@@ -25,8 +25,8 @@ type Columns map[string]Type
 // Types gathers those of the files so far. It is safe for concurrent use, but what
 // it learns then depends on the timing. The zero value has seen no file.
 type Types struct {
-	// Former is set if the rows will join a prepared table that records no types. It
-	// returns the values of one of its columns. Float16 then stays bytes, as it is there.
+	// Former is set to spell values as the releases did that recorded no types, so Float16
+	// stays bytes. It returns the stored values that the rows of a column will join.
 	Former func(name string) (*encode.Values, error)
 
 	lock    sync.Mutex
