@@ -17,7 +17,7 @@ import (
 type part struct {
 	decoder *xml.Decoder
 	input   tokenLimiter
-	open    []string // the names of the elements that have begun and not ended
+	open    []xml.Name // the elements that have begun and not ended
 	tokens  int
 	tick    func() error
 }
@@ -42,17 +42,23 @@ func (p *part) token() (xml.Token, error) {
 		}
 	}
 	p.input.start = p.decoder.InputOffset()
-	token, err := p.decoder.Token()
+	token, err := p.decoder.RawToken() // Token would keep a second stack, and look up namespaces
 	switch token := token.(type) {
 	case xml.StartElement:
-		if p.open = append(p.open, token.Name.Local); len(p.open) > maxDepth {
+		if p.open = append(p.open, token.Name); len(p.open) > maxDepth {
 			return nil, pastLimit("its XML is nested deeper than the limit of %d", maxDepth)
 		}
 		if len(token.Attr) > maxAttributes {
 			return nil, pastLimit("an XML tag has more than the limit of %d attributes", maxAttributes)
 		}
 	case xml.EndElement:
+		if len(p.open) == 0 || p.open[len(p.open)-1] != token.Name {
+			return nil, errors.New("an XML end tag does not fit its start")
+		}
 		p.open = p.open[:len(p.open)-1]
+	}
+	if errors.Is(err, io.EOF) && len(p.open) > 0 {
+		return nil, io.ErrUnexpectedEOF
 	}
 	return token, err
 }
@@ -84,7 +90,9 @@ func (p *part) skip() (err error) {
 }
 
 // at reports whether the open elements below the root are just these.
-func (p *part) at(path ...string) bool { return slices.Equal(p.open[1:], path) }
+func (p *part) at(path ...string) bool {
+	return slices.EqualFunc(p.open[1:], path, func(open xml.Name, name string) bool { return open.Local == name })
+}
 
 func attribute(start xml.StartElement, name string) string {
 	for _, a := range start.Attr {
