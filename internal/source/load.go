@@ -176,6 +176,7 @@ func (l *loader) readFile(ctx context.Context, path string) error {
 		return err
 	}
 	if c.decoder != nil && c.decoder.Doubtful {
+		l.Undecoded = true
 		l.notef("%s holds characters that could not be decoded, now or when it was written; they are compared by their bytes, so check %s", f.name, option.Encoding)
 	}
 	l.Files = append(l.Files, about)

@@ -102,6 +102,8 @@ type Loaded struct {
 	Rules prepared.Rules
 	// Types is as a prepared.Label has it. Spread leaves it nil.
 	Types map[string]string
+	// Undecoded says that some bytes may have been no character in their encoding. Spread leaves it false.
+	Undecoded bool
 	// Stored is what a prepared table knows of its difference sets, under Rules.
 	Stored diffset.Known
 	// Dealt says that in a Spread only rank 0 read the files, and dealt them to the others.

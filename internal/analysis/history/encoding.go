@@ -8,6 +8,7 @@ import (
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/option"
+	"hitucc/internal/source/charset"
 	"hitucc/internal/source/prepared"
 )
 
@@ -32,7 +33,14 @@ func (u *Update) checkEncoding(t *encode.Table) error {
 		names.Printable(t.Origins.Files[file]), line, names.Quote(string(column.Values.At(code))), u.Path, option.Encoding)
 }
 
-func notUTF8(value []byte) bool { return !utf8.Valid(value) }
+// notUTF8 passes over the bytes that decoding has kept.
+func notUTF8(value []byte) bool {
+	if utf8.Valid(value) {
+		return false
+	}
+	blurred := charset.Blur(value)
+	return blurred == nil || !utf8.Valid(blurred)
+}
 
 func notASCII(value []byte) bool {
 	return bytes.ContainsFunc(value, func(r rune) bool { return r >= utf8.RuneSelf })

@@ -26,6 +26,8 @@ type Update struct {
 	file    *prepared.File
 	draft   *prepared.Draft
 	version *prepared.Version
+	// undecoded counts the rows to append, if some of their bytes were no character.
+	undecoded int
 	// old is the latest version. Its table is loaded only if its sets are not
 	// stored, or do not alone give its keys.
 	old           problem
@@ -67,6 +69,11 @@ func (u *Update) makeDraft(ctx context.Context, deletes, appends source.Source, 
 	if u.draft, err = u.file.Draft(change, u.Threads); err != nil {
 		return err
 	}
+	if u.undecoded > 0 {
+		if err := u.checkReplaced(u.draft.Ruled.Rows - u.undecoded); err != nil {
+			return err
+		}
+	}
 	u.oldRows = latest.Rows
 	if u.oldSets, err = u.file.Sets(latest); err != nil || u.oldSets != nil && rules.Nulls != encode.NullsForbid {
 		return err
@@ -90,6 +97,13 @@ func (u *Update) read(ctx context.Context, rows source.Source, o source.Options,
 	}
 	if addInputs(&u.Label, loaded.Files, deleted); !deleted {
 		u.Label.Types = loaded.Types
+	}
+	if loaded.Undecoded && !deleted {
+		u.undecoded = loaded.Exact.Rows
+	} else if loaded.Undecoded {
+		if err := u.spellReplaced(loaded.Exact); err != nil {
+			return nil, err
+		}
 	}
 	switch {
 	case loaded.Rules.Format == source.JSONLines:
