@@ -33,6 +33,7 @@ type Decoder struct {
 	library     transform.Transformer // has no state
 	replacement []byte                // U+FFFD in the encoding, if it has that
 	singleByte  bool
+	ascii       bool // a character that starts with an ASCII byte is that byte
 	gb18030     bool
 	shifts      *shifts // of ISO-2022-JP
 	text        []byte  // of one character
@@ -46,6 +47,8 @@ func NewDecoder(from encoding.Encoding) *Decoder {
 	}
 	d.library = from.NewDecoder()
 	d.replacement, _ = from.NewEncoder().Bytes(replacement)
+	a, _ := from.NewEncoder().String("a")
+	d.ascii = a == "a" && d.shifts == nil
 	_, d.singleByte = from.(*charmap.Charmap)
 	d.singleByte = d.singleByte || from == charmap.ISO8859_8I
 	return d
@@ -72,6 +75,11 @@ func (d *Decoder) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err er
 		}
 		if len(dst)-nDst < cap(d.text) {
 			return nDst, nSrc, transform.ErrShortDst
+		}
+		if d.ascii && src[nSrc] < utf8.RuneSelf {
+			dst[nDst] = src[nSrc]
+			nDst, nSrc = nDst+1, nSrc+1
+			continue
 		}
 		var size int
 		if next := src[nSrc:min(len(src), nSrc+longest)]; d.shifts != nil {
