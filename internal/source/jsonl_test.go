@@ -1,16 +1,19 @@
 package source
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/source/prepared"
 )
 
 func TestJSONLines(t *testing.T) {
@@ -86,4 +89,17 @@ func FuzzJSONLines(f *testing.F) {
 			t.Errorf("%s and %s agree: %v", a, b, agree)
 		}
 	})
+}
+
+func TestRowsForATableWithoutKindsGetANotice(t *testing.T) {
+	rows := Files{Paths: writeFiles(t, `{"id":7}`)}
+	withKinds := must(rows.Load(t.Context(), Reading{})).Exact
+	for want, table := range []*encode.Table{withKinds, encode.FromRecords([]string{"id"}, [][]string{{"7"}})} {
+		var file bytes.Buffer
+		must(0, prepared.Create(&file, table, prepared.Rules{Format: JSONLines, Nulls: encode.NullsEqual}, prepared.Label{Recorded: time.Now()}, nil, 1))
+		notices := must(rows.Load(t.Context(), Reading{Onto: must(prepared.Open(bytes.NewReader(file.Bytes()), "t"))})).Notices
+		if got := strings.Count(strings.Join(notices, "\n"), "t is of format 1"); got != want {
+			t.Errorf("got %q, want %d of the format", notices, want)
+		}
+	}
 }

@@ -51,6 +51,9 @@ func (l *loader) finishJSONLines() error {
 	if err != nil {
 		return err
 	}
+	if onto := l.Onto; onto != nil && onto.Rules.Format == JSONLines && !onto.HasKinds() {
+		l.notef(`%s is of format 1, in which the string "7" may count as the number 7; prepare it again from its JSON Lines to tell them apart`, onto.Name())
+	}
 	l.Notices, table.Names = append(l.Notices, notices...), distinct
 	return l.add(table, table.Origins.Files[0])
 }

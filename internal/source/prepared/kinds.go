@@ -25,12 +25,15 @@ func spellingsOf(columns []encode.Column) []encode.Spelling {
 	return spellings
 }
 
+// HasKinds reports whether the file tells JSON strings from other values.
+func (f *File) HasKinds() bool { return f.format == formatWithKinds }
+
 // checkKinds refuses values without kinds for a file that has them.
 func (f *File) checkKinds(t *encode.Table) error {
 	lacksKinds := func(c encode.Column) bool {
 		return c.Spelling == encode.Plain && (c.Codes.Distinct > 1 || c.Codes.Distinct == 1 && c.Null == encode.NoNull)
 	}
-	if f.format == formatWithKinds && slices.ContainsFunc(t.Columns, lacksKinds) {
+	if f.HasKinds() && slices.ContainsFunc(t.Columns, lacksKinds) {
 		return fault.Inputf("the rows come from a prepared table of format 1, which does not tell strings from numbers as %s does; give them as JSON Lines", f.name)
 	}
 	return nil
