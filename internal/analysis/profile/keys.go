@@ -2,11 +2,16 @@ package profile
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/analysis/recommend"
+	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
+	"hitucc/internal/base/option"
+	"hitucc/internal/base/stopping"
+	"hitucc/internal/core/diffset"
 )
 
 const (
@@ -59,7 +64,7 @@ type Duplicates struct {
 }
 
 // DigestKeys goes through the keys that a search has kept. If the outcome's Stop
-// ends that, the digest is of the first ones, and both are incomplete.
+// ends that, the digest is of some of the smallest, and both are incomplete.
 func DigestKeys(o *keys.Outcome) (*Keys, error) {
 	asked, all := o.Request, names.AllValid(o.Table.Names)
 	k := &Keys{
@@ -72,6 +77,9 @@ func DigestKeys(o *keys.Outcome) (*Keys, error) {
 	if o.Keys == nil {
 		return k, nil
 	}
+	if !o.Count().IsInt64() {
+		return nil, fault.Inputf("%v keys are too many for a report; give %s or %s", o.Count(), option.Limit, option.MaxSize)
+	}
 
 	best, err := recommend.Top(o, cmp.Or(asked.Top, recommendedKeys))
 	if err != nil {
@@ -81,36 +89,77 @@ func DigestKeys(o *keys.Outcome) (*Keys, error) {
 		k.Recommended = append(k.Recommended, Recommendation{Columns: names.At(all, c.Key), Reasons: c.Reasons, ByChance: c.ByChance})
 	}
 
-	holding := make([]int, len(all))
-	err = o.Keys.Each(func(key []int) bool {
-		if k.Count >= recommendedKeys && o.Stop() {
-			o.Complete = false
-			return false
-		}
-		if k.Count++; k.Count <= listedKeys {
-			k.First = append(k.First, names.At(all, key))
-			if o.Excess != nil {
-				k.RowsToRemove = append(k.RowsToRemove, o.Excess(key))
-			}
-		}
-		for len(k.BySize) <= len(key) {
-			k.BySize = append(k.BySize, 0)
-		}
-		k.BySize[len(key)]++
-		for _, position := range key {
-			holding[position]++
-		}
-		return true
-	})
+	holding, err := k.count(o)
 	if err != nil {
 		return nil, err
 	}
-	k.Complete, k.LimitReached = o.Complete, asked.Limit > 0 && k.Count == asked.Limit
 	for position, count := range holding {
 		if count > 0 {
 			k.Shares = append(k.Shares, Share{Column: all[position], Keys: count})
 		}
 	}
 	slices.SortStableFunc(k.Shares, func(a, b Share) int { return cmp.Compare(b.Keys, a.Keys) })
-	return k, nil
+
+	err = o.Keys.Each(func(key []int) bool {
+		k.First = append(k.First, names.At(all, key))
+		if o.Excess != nil {
+			k.RowsToRemove = append(k.RowsToRemove, o.Excess(key))
+		}
+		return len(k.First) < min(k.Count, listedKeys) && !stopsAt(o, len(k.First))
+	})
+	k.Complete, k.LimitReached = o.Complete, asked.Limit > 0 && k.Count == asked.Limit
+	return k, err
+}
+
+// stopsAt reports a stop once there are a few keys to show, and then marks the outcome.
+func stopsAt(o *keys.Outcome, done int) bool {
+	stopped := done >= recommendedKeys && o.Stop()
+	o.Complete = o.Complete && !stopped
+	return stopped
+}
+
+// count sets Count and BySize, and returns how many keys hold each position.
+func (k *Keys) count(o *keys.Outcome) (holding []int, err error) {
+	holding = make([]int, len(o.Table.Names))
+	// add counts the keys that have the fixed positions and one twin of each folded column.
+	add := func(fixed, folded []int) {
+		count, size := 1, len(fixed)+len(folded)
+		for _, column := range folded {
+			count *= len(o.Shape.Twins[column])
+		}
+		for _, position := range fixed {
+			holding[position] += count
+		}
+		for _, column := range folded {
+			for _, position := range o.Shape.Twins[column] {
+				holding[position] += count / len(o.Shape.Twins[column])
+			}
+		}
+		for len(k.BySize) <= size {
+			k.BySize = append(k.BySize, 0)
+		}
+		k.BySize[size] += count
+		k.Count += count
+	}
+	if o.Count().Cmp(o.Tally.Total()) < 0 { // the limit may let in only some of a folded key's keys
+		return holding, o.Keys.Each(func(key []int) bool {
+			add(key, nil)
+			return !stopsAt(o, k.Count)
+		})
+	}
+	var columns []int
+	err = o.Keys.Folded(func(chunk []uint64) error {
+		if stopsAt(o, k.Count) {
+			return stopping.Err
+		}
+		for key := range slices.Chunk(chunk, diffset.WordsFor(len(o.Shape.Twins))) {
+			columns = diffset.AppendColumns(columns[:0], key)
+			add(o.Shape.Required, columns)
+		}
+		return nil
+	})
+	if errors.Is(err, stopping.Err) {
+		err = nil
+	}
+	return holding, err
 }

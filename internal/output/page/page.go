@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"math"
 	"path/filepath"
 	"slices"
 
@@ -102,7 +103,7 @@ func write(w io.Writer, v view) error {
 		"option":         option.Name.String,
 		"settings":       settings,
 		"largest":        slices.Max[[]int],
-		"share":          func(part, whole int) float64 { return float64(1000*part/max(whole, 1)) / 10 },
+		"share":          func(part, whole int) float64 { return math.Floor(1000*float64(part)/float64(max(whole, 1))) / 10 },
 		"hundredths":     func(x float64) int { return int(100 * x) },
 		"standardError":  func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) },
 	}).ParseFS(templates, "templates/*.html")
