@@ -83,6 +83,22 @@ func TestAStopAtAnyPollGivesTrueKeysAndResumes(t *testing.T) {
 	}
 }
 
+func TestAResumedRunTellsWhetherItGotFurther(t *testing.T) {
+	rows := noise(rand.New(rand.NewPCG(1, 1)), 40, 10, 4)
+	table, s := tableOf(rows, 10), setting{ranks: 1}
+	s.job.Tuning = engine.Tuning{Strategy: engine.StrategySample, CheckpointDir: t.TempDir()}
+	stalls := func(polls int) bool {
+		o := fault.Must(s.try(endAfter(t, polls), table, encode.Choice{}))
+		if o.Close(); o.Complete || !o.Saved.Exists {
+			t.Fatalf("after %d polls: complete %t, %+v", polls, o.Complete, o.Saved)
+		}
+		return o.Saved.Stalled
+	}
+	if got, want := []bool{stalls(0), stalls(0), stalls(100), stalls(0)}, []bool{false, true, false, true}; !slices.Equal(got, want) {
+		t.Errorf("stalled %v, want %v", got, want)
+	}
+}
+
 func TestAStopEndsTheDescribingOfColumnsInBlocks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())

@@ -109,7 +109,7 @@ func (s *search) job() keys.Job {
 func (s *search) find(ctx context.Context, j keys.Job) (err error) {
 	s.outcome, err = rank.Find(ctx, s.env.Comm, j)
 	if s.found = time.Now(); errors.Is(err, context.DeadlineExceeded) || fault.Status(err) == fault.Incomplete {
-		return fault.With(fault.Incomplete, errors.New("stopped while reading the table; the result is incomplete, with no key proved"))
+		return fault.With(fault.Incomplete, errors.New("stopped while reading the table; the result is incomplete, with no key proved and no work saved"))
 	}
 	return err
 }
@@ -198,6 +198,8 @@ func (s *search) outlook() (status int, text string) {
 		return fault.Failure, "the work since the last checkpoint is lost, as saving failed. Mend that first, and the next run starts from that checkpoint"
 	case saved.Failure != nil:
 		return fault.Failure, "the work is lost, as saving failed. Mend that first, or give --checkpoint another directory; the next run starts from the beginning"
+	case saved.Stalled:
+		return fault.Incomplete, "this run saved no new work, so the same command resumes from the same checkpoint and needs more time to get further"
 	case saved.Exists:
 		return fault.Incomplete, "the same command resumes the run"
 	case s.tuning.CheckpointDir != "":

@@ -31,6 +31,8 @@ type Saved struct {
 	Exists bool
 	// Failure is why the last save failed, if it did. The checkpoint then lacks the latest work.
 	Failure error
+	// Stalled says that the search resumed a checkpoint, and has saved no further work.
+	Stalled bool
 }
 
 // saver turns the state of a planner into a checkpoint, and back.
@@ -40,6 +42,7 @@ type saver struct {
 	due      time.Time // zero without checkpoints
 	hooks    Hooks
 	saved    Saved
+	resumed  string // the progress of the checkpoint that the search began with, if any
 	// identity is what a checkpoint must share with the search that resumes it.
 	identity    func() checkpoint.State
 	formerTable func() ([]byte, error) // as in Target
@@ -82,7 +85,9 @@ func (s *saver) save(p *planner) {
 			keys = current.store.Folded
 		}
 	}
-	s.record(checkpoint.Save(s.dir, &state, keys))
+	if s.record(checkpoint.Save(s.dir, &state, keys)); s.saved.Failure == nil {
+		s.saved.Stalled = s.resumed != "" && s.resumed == state.Progress()
+	}
 	s.schedule(time.Since(start))
 }
 
@@ -118,7 +123,7 @@ func (s *saver) resume(p *planner) (bool, error) {
 		return r.current.store.Add(chunk)
 	})
 	if found && err == nil {
-		s.saved.Exists = true
+		s.saved = Saved{Exists: true, Stalled: true}
 		s.hooks.Notice("resuming from the checkpoint in " + s.dir)
 	}
 	s.schedule(0)
@@ -159,6 +164,6 @@ func (s *saver) restore(p *planner, state *checkpoint.State) (err error) {
 		r.current.tally, err = keyset.DecodeTally(r.output.Shape, state.Tally)
 		err = errors.Join(err, r.current.learnt.UnmarshalBinary(state.Learnt))
 	}
-	r.begun = state.Rounds
+	r.begun, s.resumed = state.Rounds, state.Progress()
 	return checkpoint.Damaged(s.dir, err)
 }

@@ -14,7 +14,7 @@ func TestSavedFollowsTheLastSave(t *testing.T) {
 		Warning: func(string) { told = append(told, "warning") },
 	}}
 	const full = syscall.ENOSPC
-	for i, want := range []Saved{{false, full}, {false, full}, {true, nil}, {true, full}, {true, nil}} {
+	for i, want := range []Saved{{Failure: full}, {Failure: full}, {Exists: true}, {Exists: true, Failure: full}, {Exists: true}} {
 		if s.record(want.Failure); s.saved.Exists != want.Exists || !errors.Is(s.saved.Failure, want.Failure) {
 			t.Errorf("after save %d: got %+v, want %+v", i+1, s.saved, want)
 		}

@@ -9,6 +9,7 @@ package checkpoint
 
 import (
 	"bufio"
+	"crypto/sha256"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -81,6 +83,14 @@ func (s *State) version() int {
 		return 1
 	}
 	return version
+}
+
+// Progress returns a hash that is the same for two states of a search with the same work left.
+func (s *State) Progress() string {
+	hash := sha256.New()
+	tasks := slices.SortedFunc(slices.Values(s.Tasks), slices.Compare) // the ranks hand them back in any order
+	_, _ = fmt.Fprintf(hash, "%s %x %d %d %x %d %t %d %x", s.Strategy, s.Sets, s.ExactUpTo, s.Batches, s.Finished, s.ClosedColumns, s.Partitioned, s.Size, tasks)
+	return string(hash.Sum(nil))
 }
 
 // Peek returns the state of the directory's checkpoint, or nil if it has none that can be read.
