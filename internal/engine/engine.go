@@ -86,6 +86,7 @@ func (e *Engine) SetTable(table *encode.Folded) {
 func (e *Engine) Search(ctx context.Context, t Target) (*Result, error) {
 	s := &search{Engine: e, ctx: ctx, target: &t}
 	if err := e.comm.OnRoot(func() (err error) {
+		e.hooks.Progress(Progress{Phase: PhaseSets}) // the first samples of a very wide table take long
 		cputime.Work(func() { s.planner, err = newPlanner(ctx, e, &t) })
 		return err
 	}); err != nil {

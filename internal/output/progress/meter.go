@@ -57,7 +57,7 @@ func (m *Meter) Update(p engine.Progress) {
 	if m.muted {
 		return
 	}
-	if m.timer == nil || p.Phase != m.current.Phase || p.Done < m.current.Done {
+	if m.timer == nil || p.Phase != m.current.Phase || p.Done < m.current.Done || p.Total > 0 && m.current.Total == 0 {
 		m.current = stretch{since: time.Now(), first: p.Done}
 	}
 	m.current.Progress = p
