@@ -8,6 +8,7 @@ import (
 
 	"hitucc/encode"
 	"hitucc/internal/base/memory"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/codes"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/spread"
@@ -48,7 +49,7 @@ func (s *search) closeColumn(next step) {
 		if s.started {
 			s.planner.afterPartition(s.partition.Sets(), s.partition.Closed(), done)
 		}
-		if !errors.Is(err, spread.ErrStopped) {
+		if !errors.Is(err, stopping.Err) {
 			s.planner.rounds.fail(err)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"hitucc/collective"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/spread"
 )
 
@@ -117,7 +118,7 @@ func (o *Opening) tryWhole(ctx context.Context, from Source, gain float64) (_ *L
 // Stopped explains the error of work on blocks that was stopped before the table was ready.
 func Stopped(ctx context.Context, err error) error {
 	switch {
-	case !errors.Is(err, spread.ErrStopped):
+	case !errors.Is(err, stopping.Err):
 		return err
 	case ctx.Err() == nil:
 		return fmt.Errorf("%w while reading the table: another rank was interrupted", err)

@@ -13,6 +13,7 @@ import (
 	"hitucc/collective"
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/spread"
 	"hitucc/internal/testing/spreadtest"
 )
@@ -65,7 +66,7 @@ func TestStopOnOneRankEndsAll(t *testing.T) {
 		})
 		stopped = errs[0] != nil
 		for _, err := range errs {
-			if errors.Is(err, spread.ErrStopped) != stopped || stopped && fault.Status(err) != fault.Incomplete || polls == 0 && !stopped {
+			if errors.Is(err, stopping.Err) != stopped || stopped && fault.Status(err) != fault.Incomplete || polls == 0 && !stopped {
 				t.Fatalf("after %d polls: %v", polls, errs)
 			}
 		}

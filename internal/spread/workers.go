@@ -17,16 +17,13 @@ import (
 	"hitucc/internal/base/stopping"
 )
 
-// ErrStopped is the error, on all ranks, of work that Options.Stop has ended.
-var ErrStopped = stopping.Err
-
 // Options say what one rank may use. The zero value works.
 type Options struct {
 	Threads int
 	Memory  int64 // of the whole process; 0 means no bound
 	// Exact keeps the values as the files spell them too.
 	Exact bool
-	// Stop, unless nil, is polled. Once it is true on any rank, all give up the work at hand.
+	// Stop, unless nil, is polled. Once it is true on any rank, all give up the work at hand, with stopping.Err.
 	Stop func() bool
 	// PartRows, unless 0, replaces the sizes of parts, so that tests reach every path with few rows.
 	PartRows int
@@ -98,7 +95,7 @@ func (w *Workers) Run(items int, do func(worker, item int) error) error {
 	return w.run(w.Comm.NewExchange(), nil, items, do, nil)
 }
 
-// Ended tells a long item of Run to give up, with ErrStopped.
+// Ended tells a long item of Run to give up, with stopping.Err.
 func (w *Workers) Ended() bool { return w.ended.Load() || w.Stop != nil && w.Stop() }
 
 // run is Run with an exchange beside it. last, unless nil, follows the items, once for each worker.
@@ -113,7 +110,7 @@ func (w *Workers) run(x *collective.Exchange, receive func([]byte) error, items 
 			return
 		}
 		if err := step(); err != nil {
-			if ended.Store(true); !errors.Is(err, ErrStopped) {
+			if ended.Store(true); !errors.Is(err, stopping.Err) {
 				failure.CompareAndSwap(nil, &err)
 			}
 		}
@@ -147,5 +144,5 @@ func (w *Workers) run(x *collective.Exchange, receive func([]byte) error, items 
 	if !w.Comm.Anywhere(ended.Load()) {
 		return nil
 	}
-	return cmp.Or(w.Comm.Agree(*cmp.Or(failure.Load(), new(error))), ErrStopped)
+	return cmp.Or(w.Comm.Agree(*cmp.Or(failure.Load(), new(error))), stopping.Err)
 }

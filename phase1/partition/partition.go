@@ -40,7 +40,7 @@ const AnySize = math.MaxInt
 
 // Search is one rank's part in the search of one table. Its methods are
 // collective unless they say otherwise, and give all ranks the same error. After
-// spread.ErrStopped its sets and closed columns are still true.
+// stopping.Err its sets and closed columns are still true.
 type Search struct {
 	options  Options
 	workers  *spread.Workers

@@ -12,6 +12,7 @@ import (
 	"hitucc/collective"
 	"hitucc/internal/base/cputime"
 	"hitucc/internal/base/spill"
+	"hitucc/internal/base/stopping"
 	"hitucc/internal/spread"
 )
 
@@ -198,7 +199,7 @@ func (s *Search) closeBin(p *pass, w *worker, bins *spread.Bins, bin int) error 
 			continue
 		}
 		if !w.closePart(w.records[start:end], math.MaxInt64) {
-			return spread.ErrStopped
+			return stopping.Err
 		}
 		start = end
 	}

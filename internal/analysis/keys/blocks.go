@@ -124,7 +124,7 @@ func (b *Blocks) Explain(ctx context.Context, j Job, o *Outcome) error {
 	}
 	b.Spread.Stop, b.Spread.Progress = stopping.After(ctx), nil
 	err := b.explain(ctx, j, o)
-	if !errors.Is(err, spread.ErrStopped) {
+	if !errors.Is(err, stopping.Err) {
 		return err
 	}
 	if o != nil {

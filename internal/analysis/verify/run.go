@@ -50,7 +50,7 @@ func Run(ctx context.Context, c *collective.Comm, j Job) (report *Report, offend
 				return err
 			})
 			if ctx.Err() != nil {
-				return spread.ErrStopped
+				return stopping.Err
 			}
 			report, offenders = r, o
 			return err
@@ -65,7 +65,7 @@ func Run(ctx context.Context, c *collective.Comm, j Job) (report *Report, offend
 	} else if opened.Loaded == nil {
 		return nil, nil, err
 	}
-	if errors.Is(err, spread.ErrStopped) {
+	if errors.Is(err, stopping.Err) {
 		err = fmt.Errorf("%w while checking the table: the run was interrupted", err)
 	}
 	return report, offenders, err
