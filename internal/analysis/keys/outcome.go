@@ -20,8 +20,7 @@ type Outcome struct {
 	// Excess returns rows − distinct for a key, given by position. It is set only
 	// if a tolerance was asked for, and is not safe for concurrent use.
 	Excess func(key []int) int
-	// Stop turns true shortly after the run's context has ended. Work on the outcome
-	// that gives up for it sets Complete to false.
+	// Stop turns true shortly after the run's context has ended.
 	Stop func() bool
 
 	summaries map[int]*encode.Summary // by position, of a table in blocks
@@ -62,6 +61,17 @@ func (o *Outcome) Count() *big.Int {
 		return limit
 	}
 	return total
+}
+
+// Limited reports whether the limit leaves out some of the stored keys, and so perhaps
+// some of those that one folded key stands for.
+func (o *Outcome) Limited() bool { return o.Count().Cmp(o.Tally.Total()) < 0 }
+
+// GiveUp is Stop for work that then leaves something out: it also marks the outcome incomplete.
+func (o *Outcome) GiveUp() bool {
+	stopped := o.Stop()
+	o.Complete = o.Complete && !stopped
+	return stopped
 }
 
 // Close frees the stored keys. The outcome may be nil.

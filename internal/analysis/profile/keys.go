@@ -112,11 +112,7 @@ func DigestKeys(o *keys.Outcome) (*Keys, error) {
 }
 
 // stopsAt reports a stop once there are a few keys to show, and then marks the outcome.
-func stopsAt(o *keys.Outcome, done int) bool {
-	stopped := done >= recommendedKeys && o.Stop()
-	o.Complete = o.Complete && !stopped
-	return stopped
-}
+func stopsAt(o *keys.Outcome, done int) bool { return done >= recommendedKeys && o.GiveUp() }
 
 // count sets Count and BySize, and returns how many keys hold each position.
 func (k *Keys) count(o *keys.Outcome) (holding []int, err error) {
@@ -141,7 +137,7 @@ func (k *Keys) count(o *keys.Outcome) (holding []int, err error) {
 		k.BySize[size] += count
 		k.Count += count
 	}
-	if o.Count().Cmp(o.Tally.Total()) < 0 { // the limit may let in only some of a folded key's keys
+	if o.Limited() {
 		return holding, o.Keys.Each(func(key []int) bool {
 			add(key, nil)
 			return !stopsAt(o, k.Count)

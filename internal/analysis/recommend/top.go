@@ -48,7 +48,7 @@ func Top(o *keys.Outcome, n int) ([]Candidate, error) {
 	}
 	r := &ranking{traits: newTraits(o), n: n}
 	var err error
-	if o.Count().Cmp(o.Tally.Total()) < 0 {
+	if o.Limited() {
 		err = r.addListed()
 	} else {
 		err = r.addFolded()
@@ -91,11 +91,7 @@ func (r *ranking) cut() {
 }
 
 // stopped marks the outcome if it is true. A stop waits for one key, so that there is one to show.
-func (r *ranking) stopped() bool {
-	stopped := len(r.best) > 0 && r.outcome.Stop()
-	r.outcome.Complete = r.outcome.Complete && !stopped
-	return stopped
-}
+func (r *ranking) stopped() bool { return len(r.best) > 0 && r.outcome.GiveUp() }
 
 // addListed takes the keys one by one, as a limit may let in only some of those that a folded key stands for.
 func (r *ranking) addListed() error {

@@ -27,8 +27,7 @@ type family struct {
 func (t *traits) familyOf(positions []int) *family {
 	f := new(family)
 	for _, position := range positions {
-		if len(f.twins) > 0 && t.outcome.Stop() {
-			t.outcome.Complete = false
+		if len(f.twins) > 0 && t.outcome.GiveUp() {
 			break
 		}
 		if c := t.of(position); c != nil {
