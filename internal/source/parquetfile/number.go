@@ -9,6 +9,8 @@ import (
 	"strconv"
 
 	"github.com/parquet-go/parquet-go"
+
+	"hitucc/encode"
 )
 
 func integer(v parquet.Value) int64 {
@@ -16,18 +18,6 @@ func integer(v parquet.Value) int64 {
 		return int64(v.Int32())
 	}
 	return v.Int64()
-}
-
-// appendFloat spells both zeros alike, and all NaNs, as SQL's GROUP BY treats them.
-func appendFloat(text []byte, x float64, bits int) []byte {
-	switch size := math.Abs(x); {
-	case size == 0:
-		return append(text, '0')
-	case size < 1e-6 || size >= 1e21:
-		return strconv.AppendFloat(text, x, 'e', -1, bits)
-	default:
-		return strconv.AppendFloat(text, x, 'f', -1, bits)
-	}
 }
 
 func appendDecimal(text []byte, v parquet.Value, scale int) []byte {
@@ -74,7 +64,7 @@ func appendHalf(text []byte, v parquet.Value) []byte {
 	default:
 		x = math.NaN()
 	}
-	return appendFloat(text, math.Copysign(x, float64(int16(bits))), 32)
+	return encode.AppendFloat(text, math.Copysign(x, float64(int16(bits))), 32)
 }
 
 // appendExact writes a double as an integer or a decimal that equals it would be written.
@@ -100,8 +90,8 @@ func amongDoubles(exact renderer) renderer {
 		var room [64]byte
 		switch x, _ := strconv.ParseFloat(string(own), 64); {
 		case bytes.Equal(own, appendExact(room[:0], x)):
-			return appendFloat(text[:start], x, 64)
-		case bytes.Equal(own, appendFloat(room[:0], x, 64)): // a large double that is only near it
+			return encode.AppendFloat(text[:start], x, 64)
+		case bytes.Equal(own, encode.AppendFloat(room[:0], x, 64)): // a large double that is only near it
 			return append(text, ".0"...)
 		}
 		return text

@@ -10,6 +10,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+
+	"hitucc/encode"
 )
 
 // renderer appends the text of a value that is not null. The text does not
@@ -105,9 +107,9 @@ func appendPhysical(text []byte, v parquet.Value) []byte {
 	case parquet.Int32, parquet.Int64:
 		return strconv.AppendInt(text, integer(v), 10)
 	case parquet.Float:
-		return appendFloat(text, float64(v.Float()), 32)
+		return encode.AppendFloat(text, float64(v.Float()), 32)
 	case parquet.Double:
-		return appendFloat(text, v.Double(), 64)
+		return encode.AppendFloat(text, v.Double(), 64)
 	default:
 		return append(text, v.ByteArray()...)
 	}

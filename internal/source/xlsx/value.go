@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"hitucc/encode"
 )
 
 const (
@@ -84,15 +86,7 @@ func integer(stored []byte) []byte {
 	return stored
 }
 
-func float(x float64) []byte {
-	switch size := math.Abs(x); {
-	case size == 0:
-		return []byte("0")
-	case size < 1e-6 || size >= 1e21:
-		return strconv.AppendFloat(nil, x, 'e', -1, 64)
-	}
-	return strconv.AppendFloat(nil, x, 'f', -1, 64)
-}
+func float(x float64) []byte { return encode.AppendFloat(nil, x, 64) }
 
 // serialDate writes a count of days. One before March 1900 stays a number, as spreadsheets disagree on its date.
 func serialDate(serial float64, from1904 bool) []byte {
