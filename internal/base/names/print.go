@@ -73,6 +73,14 @@ func Quote(text string) string {
 	return `"` + Printable(text) + `"`
 }
 
+// QuoteOrNull is Quote for a value that is nil if it is null.
+func QuoteOrNull(value *string) string {
+	if value == nil {
+		return "null"
+	}
+	return Quote(*value)
+}
+
 // Brief lists the first few names in quotes, for a message.
 func Brief(names []string) string {
 	const most = 12
