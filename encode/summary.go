@@ -1,6 +1,9 @@
 package encode
 
-import "math/big"
+import (
+	"math/big"
+	"time"
+)
 
 // Summary describes the values of a column, in the rows that count.
 type Summary struct {
@@ -50,14 +53,42 @@ func (c *Column) Summarise(rows []uint32) *Summary {
 	if rows != nil {
 		vector = vector.Take(rows)
 	}
-	for code, count := range vector.Counts() {
-		s.Add(c.Text(code), code == c.Null, int(count))
+	text, ends := c.Values.Parts()
+	if c.needsNoCount() {
+		s.Distinct, s.Bytes = vector.Distinct, int64(ends[vector.Distinct-1])
+	} else {
+		start := 0
+		for code, count := range vector.Counts() {
+			value := text[start:ends[code]]
+			if start = ends[code]; c.Spelling != Plain {
+				value = c.Spelling.Text(value)
+			}
+			s.Add(value, code == c.Null, int(count))
+		}
+		s.Settle()
 	}
-	s.Settle()
 	for code := 0; code < s.Distinct; code += SampleStride(s.Distinct) {
 		if code != c.Null {
 			s.Sample = append(s.Sample, string(c.Text(code)))
 		}
 	}
 	return s
+}
+
+// needsNoCount reports whether every row holds a value of its own, whose bytes are its text.
+func (c *Column) needsNoCount() bool {
+	return c.Codes.Distinct > 0 && c.Codes.Distinct == c.Codes.Len() && c.Null == NoNull && c.Spelling == Plain
+}
+
+// SummaryTime estimates how long Summarise takes, to within a small factor.
+func (c *Column) SummaryTime() time.Duration {
+	const perRow, perValue, perDeferredByte = 1, 4, 3 // nanoseconds
+	var total int64
+	if !c.needsNoCount() {
+		total = perRow*int64(c.Codes.Len()) + perValue*int64(c.Codes.Distinct)
+	}
+	if c.Values.later != nil {
+		total += perDeferredByte * c.Values.Bytes()
+	}
+	return time.Duration(total)
 }
