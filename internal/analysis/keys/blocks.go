@@ -211,9 +211,10 @@ func (b *Blocks) duplicates(o *Outcome) (*Duplicates, error) {
 		}
 		d.WholeRows = whole.Rows == repeats.Rows
 	}
-	pair, err := t.Fetch(repeats.Pair[:], nil)
+	pair, err := t.Fetch(repeats.Pair[:], t.Positions)
 	if pair != nil {
-		d.Places = o.places(&pair.Origins, diffset.Pair{0, 1})
+		d.table, d.pair = pair, diffset.Pair{0, 1}
+		d.Places = o.places(&pair.Origins, d.pair)
 	}
 	return d, err
 }

@@ -16,7 +16,16 @@ type Duplicates struct {
 	// or no more than the tolerance. Knowing it takes all columns of the table.
 	WholeRows bool
 
+	// table holds those two, as the rows of pair.
+	table  *encode.Table
+	pair   diffset.Pair
 	groups *groups.Groups // nil for a table in blocks
+}
+
+// Value returns what one of the first two rows holds in a column in use, as it was compared.
+func (d *Duplicates) Value(which, position int) (text []byte, isNull bool) {
+	column, row := d.table.Column(position), int(d.pair[which])
+	return column.Value(row), column.IsNull(row)
 }
 
 // duplicates returns nil if duplicate rows are not why there is no key.
@@ -25,8 +34,9 @@ func (s *Subject) duplicates() *Duplicates {
 	if g.Excess() <= s.Tolerance {
 		return nil
 	}
-	pair := g.FirstPair()
-	d := &Duplicates{Rows: g.Excess(), Places: s.places(&s.Table.Origins, diffset.Pair{s.Folded.TableRow(pair[0]), s.Folded.TableRow(pair[1])}), groups: g}
+	first := g.FirstPair()
+	pair := diffset.Pair{s.Folded.TableRow(first[0]), s.Folded.TableRow(first[1])}
+	d := &Duplicates{Rows: g.Excess(), Places: s.places(&s.Table.Origins, pair), table: s.Table, pair: pair, groups: g}
 	s.CompareWholeRows(d, s.Table)
 	return d
 }

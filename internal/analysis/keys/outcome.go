@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/big"
 	"slices"
+	"time"
 
 	"hitucc/encode"
 	"hitucc/internal/base/stopping"
@@ -53,6 +54,14 @@ func (o *Outcome) Summary(position int) *encode.Summary {
 		return o.summaries[position]
 	}
 	return o.Table.Column(position).Summarise(o.Folded.Kept)
+}
+
+// SummaryTime estimates how long Summary takes.
+func (o *Outcome) SummaryTime(position int) time.Duration {
+	if o.inBlocks {
+		return 0
+	}
+	return o.Table.Column(position).SummaryTime()
 }
 
 // Count returns the number of keys that the outcome lists.
