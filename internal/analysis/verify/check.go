@@ -97,6 +97,12 @@ func (c *checker) check(f *Finding, agreeing *groups.Groups) {
 	}
 }
 
+func (c *checker) checkNotNull(f *Finding) {
+	f.Groups = new(groups.Groups)
+	c.setNullsAside(f)
+	f.Remove = len(f.NullRows)
+}
+
 func (c *checker) group(columns []int) *groups.Groups {
 	vectors := make([]*codes.Vector, len(columns))
 	for i, position := range columns {
@@ -152,10 +158,22 @@ func filter(g *groups.Groups, keep func(rows []uint32) []uint32) *groups.Groups 
 
 // mixed keeps the groups that hold two or more codes of a vector.
 func mixed(g *groups.Groups, v *codes.Vector) *groups.Groups {
+	switch v.Width() {
+	case 1:
+		return mixedIn(g, v.U8)
+	case 2:
+		return mixedIn(g, v.U16)
+	}
+	return mixedIn(g, v.U32)
+}
+
+func mixedIn[C codes.Code](g *groups.Groups, column []C) *groups.Groups {
 	return filter(g, func(rows []uint32) []uint32 {
-		first := v.At(int(rows[0]))
-		if slices.ContainsFunc(rows, func(row uint32) bool { return v.At(int(row)) != first }) {
-			return rows
+		first := column[rows[0]]
+		for _, row := range rows {
+			if column[row] != first {
+				return rows
+			}
 		}
 		return nil
 	})

@@ -25,6 +25,8 @@ type Asked struct {
 	Offenders bool
 	Threads   int
 	Memory    memory.Bound
+	// From leaves out the groups whose rows all come before it.
+	From int
 }
 
 const (
@@ -34,8 +36,8 @@ const (
 	admittedAtOnce = 16 << 20
 )
 
-// checkMany returns a summary for each outcome, and a finding if offenders are asked for.
-func checkMany(ctx context.Context, t *encode.Table, outcomes []Outcome, nulls encode.NullRule, a Asked) ([]Summary, []Finding, error) {
+// CheckMany returns a summary for each outcome, and a finding if offenders are asked for.
+func CheckMany(ctx context.Context, t *encode.Table, outcomes []Outcome, nulls encode.NullRule, a Asked) ([]Summary, []Finding, error) {
 	const work = "checking the table"
 	threads, longest := max(1, min(a.Threads, len(outcomes))), 0
 	for i := range outcomes {
@@ -56,7 +58,11 @@ func checkMany(ctx context.Context, t *encode.Table, outcomes []Outcome, nulls e
 				return stopping.Err
 			}
 			f := Finding{Outcome: outcomes[i]}
-			c.check(&f, workers[worker].group(c, columns[i]))
+			if f.Kind == KindNotNull {
+				c.checkNotNull(&f)
+			} else {
+				c.check(&f, workers[worker].group(c, columns[i], a.From))
+			}
 			summaries[i] = f.summarise(&workers[worker].refiner, a.Shown)
 			bytes := int64(len(summaries[i].Groups)) * bytesAListedRow
 			if a.Offenders {
@@ -95,8 +101,8 @@ type prefixes struct {
 	refiner groups.Refiner
 }
 
-// group returns groups that the caller may keep and change.
-func (p *prefixes) group(c *checker, columns []int) *groups.Groups {
+// group returns the groups that have a row from some row on. The caller may keep and change them.
+func (p *prefixes) group(c *checker, columns []int, from int) *groups.Groups {
 	if len(columns) == 0 {
 		return groups.All(c.table.Rows)
 	}
@@ -112,6 +118,14 @@ func (p *prefixes) group(c *checker, columns []int) *groups.Groups {
 			p.refiner.Split(&p.groups[0], c.vectors[columns[0]])
 		} else {
 			p.refiner.Refine(&p.groups[i], &p.groups[i-1], c.vectors[columns[i]])
+		}
+		if from > 0 {
+			p.groups[i] = *filter(&p.groups[i], func(rows []uint32) []uint32 {
+				if int(rows[len(rows)-1]) < from {
+					return nil
+				}
+				return rows
+			})
 		}
 	}
 	p.columns = columns

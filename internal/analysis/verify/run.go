@@ -82,7 +82,7 @@ func (j *Job) toCode(all []string) ([]int, error) {
 	needed, err := Needs(j.Rules, all)
 	if j.File != nil {
 		var outcomes []Outcome
-		outcomes, err = j.File.resolve(all, 0, j.Rules)
+		outcomes, err = j.File.Resolve(all, 0, j.Rules)
 		needed = positionsOf(outcomes)
 	}
 	if j.Offenders || j.File != nil && j.File.DistinctRows {
@@ -100,7 +100,7 @@ func (j *Job) checkBlocks(t *spread.Table) (*Report, *Offenders, error) {
 
 func (j *Job) checkWhole(ctx context.Context, loaded *source.Loaded) (*Report, *Offenders, error) {
 	if j.File != nil {
-		return j.File.Check(ctx, loaded, j.Rules, loaded.NullRule(j.Nulls), Asked{j.Shown, j.Offenders, j.Reading.Threads, memory.Bound(j.Reading.Memory)})
+		return j.File.Check(ctx, loaded, j.Rules, loaded.NullRule(j.Nulls), Asked{Shown: j.Shown, Offenders: j.Offenders, Threads: j.Reading.Threads, Memory: memory.Bound(j.Reading.Memory)})
 	}
 	t, threads := loaded.Table, j.Reading.Threads
 	if err := memory.Bound(j.Reading.Memory).Admit("checking the table", bytesToCheck(t, j.Rules, threads)); err != nil {

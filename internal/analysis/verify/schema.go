@@ -179,7 +179,7 @@ func linksOf(tables []ruledTable) (links []inclusion.Link) {
 
 func (j *SchemaJob) checkOwned(ctx context.Context, c *collective.Comm, tables []ruledTable, loaded []*source.Loaded, orphans []inclusion.Orphans,
 ) (reports []*Report, offenders []*Offenders, err error) {
-	own, asked := map[int]checked{}, Asked{j.Shown, j.Offenders, j.Loading.Threads, memory.Bound(j.Loading.Memory)}
+	own, asked := map[int]checked{}, Asked{Shown: j.Shown, Offenders: j.Offenders, Threads: j.Loading.Threads, Memory: memory.Bound(j.Loading.Memory)}
 	c.Work(func() {
 		err = stopping.Await(ctx, func() (err error) {
 			for i := 0; err == nil && i < len(tables); i++ {

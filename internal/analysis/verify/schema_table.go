@@ -38,8 +38,7 @@ func (t *ruledTable) check(ctx context.Context, loaded *source.Loaded, orphans [
 			f.Groups, f.Remove = groupOrphans(c, f.Columns, orphans[0].Rows), orphans[0].OrphanRows
 			orphans = orphans[1:]
 		case KindNotNull:
-			c.setNullsAside(&f)
-			f.Remove = len(f.NullRows)
+			c.checkNotNull(&f)
 		default:
 			c.check(&f, c.group(f.Columns))
 		}

@@ -22,9 +22,9 @@ type TableRules struct {
 	Where func(rule int) string
 }
 
-// resolve returns the rules as outcomes that are yet to be filled in, for a table of so many rows.
+// Resolve returns the rules as outcomes that are yet to be filled in, for a table of so many rows.
 // Some more rules follow them, which are taken as the function Check takes them.
-func (r *TableRules) resolve(all []string, rows int, more []Rule) ([]Outcome, error) {
+func (r *TableRules) Resolve(all []string, rows int, more []Rule) ([]Outcome, error) {
 	tolerance, err := keys.ToleratedRows(r.Tolerance, rows)
 	if err != nil {
 		return nil, err
@@ -58,11 +58,11 @@ func (r *TableRules) Check(ctx context.Context, loaded *source.Loaded, more []Ru
 			exact = exact.Take(kept, a.Threads)
 		}
 	}
-	outcomes, err := r.resolve(t.Names, t.Rows, more)
+	outcomes, err := r.Resolve(t.Names, t.Rows, more)
 	if err != nil {
 		return nil, nil, err
 	}
-	summaries, findings, err := checkMany(ctx, t, outcomes, nulls, a)
+	summaries, findings, err := CheckMany(ctx, t, outcomes, nulls, a)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -80,7 +80,7 @@ func (r *TableRules) CheckSpread(t *spread.Table, more []Rule, nulls encode.Null
 			return nil, nil, err
 		}
 	}
-	outcomes, err := r.resolve(t.Names, t.Kept, more)
+	outcomes, err := r.Resolve(t.Names, t.Kept, more)
 	if err != nil {
 		return nil, nil, err
 	}
