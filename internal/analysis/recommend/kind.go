@@ -2,11 +2,9 @@ package recommend
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -19,20 +17,52 @@ const (
 	freeText
 )
 
-var number = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([-+]?)(?:\d+(?:[.,](\d*))?|[.,](\d+))(?:[eE][-+]?\d{1,3})?$`)
-})
+// cutDigits splits a text after the digits with which it begins.
+func cutDigits(text string) (digits, rest string) {
+	i := 0
+	for i < len(text) && '0' <= text[i] && text[i] <= '9' {
+		i++
+	}
+	return text[:i], text[i:]
+}
+
+// cutOneOf drops the first byte of a text, if it is a or b.
+func cutOneOf(text string, a, b byte) (rest string, found bool) {
+	if text != "" && (text[0] == a || text[0] == b) {
+		return text[1:], true
+	}
+	return text, false
+}
+
+// readNumber reports whether a value is a decimal number, and whether that is negative or has a
+// fraction. Every run that names its best key comes here, and a pattern would cost some a tenth of their time.
+func readNumber(value string) (isNumber, isMeasured bool) {
+	rest, _ := cutOneOf(value, '-', '+')
+	whole, rest := cutDigits(rest)
+	rest, _ = cutOneOf(rest, '.', ',')
+	fraction, rest := cutDigits(rest)
+	if after, found := cutOneOf(rest, 'e', 'E'); found {
+		after, _ = cutOneOf(after, '-', '+')
+		if exponent, end := cutDigits(after); exponent != "" && len(exponent) <= 3 {
+			rest = end
+		}
+	}
+	isNumber = rest == "" && len(whole)+len(fraction) > 0
+	return isNumber, isNumber && (value[0] == '-' || strings.Trim(fraction, "0") != "")
+}
 
 // kindOf judges distinct values. One odd value, such as NA among numbers or -1
 // among identifiers, does not decide.
 func kindOf(values []string) kind {
 	var numbers, measured, words, bytes int
 	for _, value := range values {
-		words += len(strings.Fields(value))
+		for range strings.FieldsSeq(value) {
+			words++
+		}
 		bytes += len(value)
-		if parts := number().FindStringSubmatch(strings.TrimSpace(value)); parts != nil {
+		if isNumber, isMeasured := readNumber(strings.TrimSpace(value)); isNumber {
 			numbers++
-			if parts[1] == "-" || strings.Trim(parts[2]+parts[3], "0") != "" {
+			if isMeasured {
 				measured++
 			}
 		}
@@ -85,6 +115,9 @@ var timeLayouts = []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "
 func onAxis(value string) (int64, bool) {
 	if n, err := strconv.ParseInt(value, 10, 64); err == nil {
 		return n, true
+	}
+	if len(value) < len(time.DateOnly) || value[len("2006")] != '-' {
+		return 0, false // failing to parse is slow
 	}
 	for _, layout := range timeLayouts {
 		if t, err := time.Parse(layout, value); err == nil {

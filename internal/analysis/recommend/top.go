@@ -38,6 +38,8 @@ type Candidate struct {
 	ByChance bool
 	// Excess is the rows to remove from a near-key.
 	Excess int
+	// Nulls counts those in each column of Key.
+	Nulls []int
 }
 
 // Top returns the best n of the outcome's keys, the best first. If the outcome's
@@ -46,8 +48,11 @@ func Top(o *keys.Outcome, n int) ([]Candidate, error) {
 	if o.Keys == nil || n <= 0 {
 		return nil, nil
 	}
-	r := &ranking{traits: newTraits(o), n: n}
-	var err error
+	return (&ranking{traits: newTraits(o), n: n}).candidates()
+}
+
+func (r *ranking) candidates() (_ []Candidate, err error) {
+	o := r.outcome
 	if o.Limited() {
 		err = r.addListed()
 	} else {
@@ -61,6 +66,9 @@ func Top(o *keys.Outcome, n int) ([]Candidate, error) {
 	for i, b := range r.best {
 		candidates[i] = Candidate{Key: b.key, Reasons: r.reasons(b, o.Excess != nil),
 			ExpectedCollisions: b.expected, ByChance: b.byChance(), Excess: b.excess}
+		for _, position := range b.key {
+			candidates[i].Nulls = append(candidates[i].Nulls, r.of(position).nulls)
+		}
 	}
 	return candidates, nil
 }
@@ -96,6 +104,7 @@ func (r *ranking) stopped() bool { return len(r.best) > 0 && r.outcome.GiveUp() 
 // addListed takes the keys one by one, as a limit may let in only some of those that a folded key stands for.
 func (r *ranking) addListed() error {
 	return r.outcome.Keys.Each(func(key []int) bool {
+		r.steps++
 		r.families = r.families[:0]
 		for _, position := range key {
 			c := r.of(position)
@@ -114,6 +123,7 @@ func (r *ranking) addFolded() error {
 		if !r.goesOnTo(len(r.outcome.Shape.Required) + diffset.Size(chunk[:words])) {
 			return errEnough
 		}
+		r.steps += len(chunk) / max(words, 1)
 		for key := range slices.Chunk(sieve.sift(chunk), words) {
 			if r.families = r.familiesOf(r.families[:0], key); !r.add() {
 				return errEnough

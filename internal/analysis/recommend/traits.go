@@ -14,6 +14,10 @@ type traits struct {
 	rows    int
 	pairs   float64
 	columns []*column // by position
+	// steps measures the work so far, in folded keys and choices among twins that were looked at.
+	steps int
+	// affords, if set, is asked before a column is described.
+	affords func(position int) bool
 
 	required         []*family
 	folded           []*family // by folded column; nil until it is described
@@ -38,9 +42,9 @@ func newTraits(o *keys.Outcome) *traits {
 	}
 }
 
-// of returns nil if a stop has left the column without a summary.
+// of returns nil if a stop has left the column without a summary, or if that is not afforded.
 func (t *traits) of(position int) *column {
-	if t.columns[position] == nil {
+	if t.columns[position] == nil && (t.affords == nil || t.affords(position)) {
 		if s := t.outcome.Summary(position); s != nil {
 			t.columns[position] = t.describe(position, s)
 		}

@@ -115,6 +115,7 @@ func (r *ranking) branch(fixed int) {
 	}
 	whole := r.families[fixed]
 	for i := 0; i < len(whole.twins) && !r.stopped(); i++ {
+		r.steps++
 		r.families[fixed] = &whole.twins[i].alone
 		r.branch(fixed + 1)
 	}

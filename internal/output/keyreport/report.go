@@ -76,6 +76,7 @@ type Writer struct {
 	body    *output.Body
 	written int
 	buffer  []byte
+	best    []recommend.Candidate // nil until Rank has found some
 	// Progress, if set, is told now and then how many keys are written.
 	Progress func(keys float64)
 }
@@ -129,8 +130,16 @@ func (w *Writer) writeKeys(o *keys.Outcome) error {
 	return o.Keys.Write(w.body, w.line, w.Progress)
 }
 
+// Rank returns the best keys that Finish is to write, if the request asks for such. It ranks them only once.
+func (w *Writer) Rank(o *keys.Outcome) (_ []recommend.Candidate, err error) {
+	if w.best == nil {
+		w.best, err = recommend.Top(o, w.subject.Request.Top)
+	}
+	return w.best, err
+}
+
 func (w *Writer) writeBest(o *keys.Outcome, near bool) error {
-	best, err := recommend.Top(o, w.subject.Request.Top)
+	best, err := w.Rank(o)
 	for i := 0; i < len(best) && err == nil; i++ {
 		e := entry{key: best[i].Key, excess: exact, candidate: &best[i]}
 		if near {
