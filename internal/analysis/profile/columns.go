@@ -27,8 +27,24 @@ func describe(t *encode.Table, c *encode.Column) Column {
 		facts.Nulls = int(counts[c.Null])
 	}
 	facts.Commonest = commonest(c, counts)
+	facts.typicalCode = typicalCode(c, counts, t.Rows)
 	classify(c, &facts)
 	return facts
+}
+
+// typicalCode returns null's code if most rows are null, and otherwise the first of the commonest values.
+// Among many rare values even a few nulls outnumber each, and would make an empty row seem typical.
+func typicalCode(c *encode.Column, counts []uint32, rows int) uint32 {
+	if c.Null != encode.NoNull && 2*int(counts[c.Null]) > rows {
+		return uint32(c.Null)
+	}
+	var typical, most uint32
+	for code, count := range counts {
+		if count > most && code != c.Null {
+			typical, most = uint32(code), count
+		}
+	}
+	return typical
 }
 
 // commonest breaks ties by the values' text, so that the order of rows cannot matter.
@@ -48,12 +64,13 @@ func commonest(c *encode.Column, counts []uint32) []Value {
 	}
 	values := make([]Value, len(top))
 	for i, code := range top {
-		values[i] = Value{Text: excerpt(c.Text(code)), Rows: int(counts[code])}
+		values[i] = Value{Text: Excerpt(c.Text(code)), Rows: int(counts[code])}
 	}
 	return values
 }
 
-func excerpt(value []byte) string {
+// Excerpt returns a value, or its start and an ellipsis if it is long.
+func Excerpt(value []byte) string {
 	if len(value) <= maxValueBytes {
 		return string(value)
 	}

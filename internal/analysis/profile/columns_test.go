@@ -22,6 +22,14 @@ func columnOf(values string) Column {
 	return describe(&encode.Table{Names: []string{"c"}, Rows: rows}, new(b.Column()))
 }
 
+func TestNullIsTypicalOnlyInMostRows(t *testing.T) {
+	for values, want := range map[string]uint32{"a|b|b": 1, "a|b|b|a": 0, "||a|b|c": 1, "a|b||": 0, "a|||": 1, "|": 0} {
+		if got := columnOf(values).typicalCode; got != want {
+			t.Errorf("%s: got code %d, want %d", values, got, want)
+		}
+	}
+}
+
 func TestKinds(t *testing.T) {
 	for values, want := range map[string]string{
 		"|":                                    "empty",

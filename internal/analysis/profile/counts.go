@@ -59,11 +59,11 @@ type counts struct {
 	lost          bool // a stop on some rank has cost a batch of sketches
 }
 
-// newCounts deals the rows to the ranks. The caller closes the sketches.
-func newCounts(ctx context.Context, c *collective.Comm, columns []codes.Vector, rows, threads int) *counts {
+// newCounts takes the columns, and rank 0's share of their rows. The caller closes the sketches.
+func newCounts(ctx context.Context, c *collective.Comm, columns, own []codes.Vector, rows, threads int) *counts {
 	stop := stopping.With(ctx)
 	k := &counts{
-		columns: columns, rows: rows, threads: threads, sketches: sketch.NewCounter(c, columns, threads, stop),
+		columns: columns, rows: rows, threads: threads, sketches: sketch.NewCounter(c, own, threads, stop),
 		cells: make([]cells, max(1, threads)), known: map[string]count{}, comm: c, stop: stop, overdue: stopping.After(ctx),
 	}
 	k.known[""] = count{min(rows, 1), true}

@@ -90,10 +90,15 @@ type Rule struct {
 }
 
 // Rules returns the exact dependencies that no others imply.
-func (r *Report) Rules() []Rule {
+func (r *Report) Rules() []Rule { return r.rules(false) }
+
+// ImpliedRules returns the other exact dependencies.
+func (r *Report) ImpliedRules() []Rule { return r.rules(true) }
+
+func (r *Report) rules(implied bool) []Rule {
 	var rules []Rule
 	for _, d := range r.Dependencies {
-		if d.Implied || d.BrokenBy > 0 {
+		if d.Implied != implied || d.BrokenBy > 0 {
 			continue
 		}
 		if len(rules) == 0 || !slices.Equal(rules[len(rules)-1].From, d.From) {
@@ -106,6 +111,11 @@ func (r *Report) Rules() []Rule {
 }
 
 // NearDependencies returns those that some rows break and no others imply.
-func (r *Report) NearDependencies() []Dependency {
-	return slices.DeleteFunc(slices.Clone(r.Dependencies), func(d Dependency) bool { return d.Implied || d.BrokenBy == 0 })
+func (r *Report) NearDependencies() []Dependency { return r.near(false) }
+
+// ImpliedNear returns the others that some rows break.
+func (r *Report) ImpliedNear() []Dependency { return r.near(true) }
+
+func (r *Report) near(implied bool) []Dependency {
+	return slices.DeleteFunc(slices.Clone(r.Dependencies), func(d Dependency) bool { return d.Implied != implied || d.BrokenBy == 0 })
 }

@@ -39,6 +39,9 @@ type Keys struct {
 	// Forbidden are the columns left out for holding a null.
 	Forbidden  []string    `json:"forbidden_columns,omitempty"`
 	Duplicates *Duplicates `json:"duplicates,omitempty"`
+	// Header names all columns of the table, and InUse those that were chosen.
+	Header []string `json:"-"`
+	InUse  []string `json:"-"`
 }
 
 // Share is the number of keys that hold a column.
@@ -52,6 +55,9 @@ type Recommendation struct {
 	Columns  []string `json:"columns"`
 	Reasons  []string `json:"reasons"`
 	ByChance bool     `json:"by_chance"`
+	// Nulls counts those in each of Columns.
+	Nulls        []int `json:"-"`
+	RowsToRemove int   `json:"-"`
 }
 
 // Duplicates describes the rows that leave the table without a key.
@@ -61,6 +67,34 @@ type Duplicates struct {
 	Example string `json:"example"`
 	// WholeRows says that the option DistinctRows is known to remove them.
 	WholeRows bool `json:"whole_rows"`
+	// Places and Cells are of the two rows of Example.
+	Places [2]string     `json:"-"`
+	Cells  []PairedCells `json:"-"`
+}
+
+// PairedCells is what two rows hold in a column, cut short if it is long. Nil stands for null.
+type PairedCells struct {
+	Column string
+	Values [2]*string
+}
+
+// describeDuplicates gives the cells of the columns that were compared, and of no other.
+func describeDuplicates(o *keys.Outcome, all []string) *Duplicates {
+	d, use := o.Duplicates, o.Choice.Use
+	described := &Duplicates{Rows: d.Rows, Example: d.Places[0] + " and " + d.Places[1], WholeRows: d.WholeRows, Places: d.Places}
+	for position, name := range all {
+		if use != nil && !slices.Contains(use, position) || slices.Contains(o.Folded.Forbidden, position) {
+			continue
+		}
+		cells := PairedCells{Column: name}
+		for which := range cells.Values {
+			if text, isNull := d.Value(which, position); !isNull {
+				cells.Values[which] = new(Excerpt(text))
+			}
+		}
+		described.Cells = append(described.Cells, cells)
+	}
+	return described
 }
 
 // DigestKeys goes through the keys that a search has kept. If the outcome's Stop
@@ -68,11 +102,14 @@ type Duplicates struct {
 func DigestKeys(o *keys.Outcome) (*Keys, error) {
 	asked, all := o.Request, names.AllValid(o.Table.Names)
 	k := &Keys{
-		Complete: o.Complete, Forbidden: names.At(all, o.Folded.Forbidden),
+		Complete: o.Complete, Forbidden: names.At(all, o.Folded.Forbidden), Header: all, InUse: all,
 		BySize: []int{}, Shares: []Share{}, Recommended: []Recommendation{}, First: [][]string{},
 	}
-	if d := o.Duplicates; d != nil {
-		k.Duplicates = &Duplicates{Rows: d.Rows, Example: d.Places[0] + " and " + d.Places[1], WholeRows: d.WholeRows}
+	if o.Choice.Use != nil {
+		k.InUse = names.At(all, o.Choice.Use)
+	}
+	if o.Duplicates != nil {
+		k.Duplicates = describeDuplicates(o, all)
 	}
 	if o.Keys == nil {
 		return k, nil
@@ -86,7 +123,7 @@ func DigestKeys(o *keys.Outcome) (*Keys, error) {
 		return nil, err
 	}
 	for _, c := range best {
-		k.Recommended = append(k.Recommended, Recommendation{Columns: names.At(all, c.Key), Reasons: c.Reasons, ByChance: c.ByChance})
+		k.Recommended = append(k.Recommended, Recommendation{Columns: names.At(all, c.Key), Reasons: c.Reasons, ByChance: c.ByChance, Nulls: c.Nulls, RowsToRemove: c.Excess})
 	}
 
 	holding, err := k.count(o)

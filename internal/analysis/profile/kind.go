@@ -89,7 +89,7 @@ func (s shape) apply(c *encode.Column, excuseOne bool, facts *Column) bool {
 			most = value
 		}
 	}
-	facts.Kind, facts.Except, facts.Min, facts.Max = s.kind, excerpt(odd), excerpt(least), excerpt(most)
+	facts.Kind, facts.Except, facts.Min, facts.Max = s.kind, Excerpt(odd), Excerpt(least), Excerpt(most)
 	return true
 }
 

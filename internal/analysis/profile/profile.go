@@ -1,7 +1,7 @@
 // Package profile finds how the columns of a table relate: facts about each,
-// combinations whose distinct count is surprising, dependencies, and the summary
-// tables that would serve a load of queries best. Throughout, nulls equal each
-// other, as in GROUP BY.
+// combinations whose distinct count is surprising, dependencies, the summary tables
+// that would serve a load of queries best, and a few rows that show the table.
+// Throughout, nulls equal each other, as in GROUP BY.
 package profile
 
 import (
@@ -15,6 +15,8 @@ import (
 	"hitucc/collective"
 	"hitucc/encode"
 	"hitucc/internal/analysis/keys"
+	"hitucc/internal/analysis/profile/kcenter"
+	"hitucc/internal/analysis/profile/share"
 	"hitucc/internal/analysis/profile/sketch"
 	"hitucc/internal/base/memory"
 	"hitucc/internal/base/names"
@@ -31,6 +33,8 @@ type Options struct {
 	Budget    int // combinations of two or more columns to count
 	Summaries int // tables to pick
 	MaxRows   int // in one summary table; 0 means any
+	// Representatives is how many rows to pick that show the table.
+	Representatives int
 	// Load lists the positions that each query groups by, all of them in use. Nil means an even load.
 	Load [][]int
 	// TableName is the table's name in SQL, and TableSchema, unless empty, that of its schema.
@@ -43,7 +47,16 @@ type Options struct {
 
 // Assist is what every rank but 0 does while rank 0 runs Of.
 func Assist(ctx context.Context, c *collective.Comm, threads int) {
-	sketch.Serve(c, threads, stopping.With(ctx))
+	own := share.Receive(c)
+	kcenter.Serve(c, own, threads)
+	sketch.Serve(c, own, threads, stopping.With(ctx))
+}
+
+// dismiss lets the other ranks return from Assist, with nothing done.
+func dismiss(c *collective.Comm) {
+	share.Deal(c, nil, 1)
+	kcenter.Find(c, nil, nil, kcenter.Problem{}, 1, stopping.Never)
+	sketch.NewCounter(c, nil, 1, stopping.Never).Close()
 }
 
 // Of profiles the rows and columns that a search for keys had in use, for a
@@ -64,10 +77,13 @@ func Of(ctx context.Context, c *collective.Comm, found *keys.Outcome, version st
 		})
 	})
 	if err != nil {
-		sketch.NewCounter(c, nil, 1, stopping.Never).Close() // the other ranks wait for their rows
+		dismiss(c)
 		return nil, fmt.Errorf("%w before the columns were described, so there is no profile", err)
 	}
 	r = examine(ctx, c, d, o)
+	if r.Representatives != nil {
+		r.Representatives.place(&d.table.Origins, found.PlaceIn)
+	}
 	c.Work(func() { r.Keys, err = DigestKeys(found) })
 	r.Record, r.Complete = found.Record(version), r.Complete && found.Complete
 	return r, err
@@ -88,11 +104,13 @@ func describeTable(t *encode.Table, use []int, threads int) described {
 	return described{t, folded, r}
 }
 
-// examine fills all the rest of the report but its Keys and its Record.
+// examine fills all the rest of the report but its Keys, its Record and the places of rows.
 func examine(ctx context.Context, c *collective.Comm, d described, o Options) *Report {
 	t, folded, r := d.table, d.folded, d.report
-	k := newCounts(ctx, c, folded.columns, t.Rows, o.Threads)
+	own := share.Deal(c, folded.columns, o.Threads)
+	k := newCounts(ctx, c, folded.columns, own, t.Rows, o.Threads)
 	defer k.sketches.Close()
+	r.Representatives = d.pickRepresentatives(k, own, o.Representatives)
 	l := &lattice{counts: k, dependencies: newDependencies(k), progress: o.Progress}
 	if o.Progress == nil {
 		l.progress = func(int, int) {}

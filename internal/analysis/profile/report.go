@@ -33,6 +33,8 @@ type Report struct {
 	Summaries   *Summaries    `json:"summaries,omitempty"`
 	Search      Search        `json:"search"`
 	Pairs       []Combination `json:"pairs"`
+	// Representatives is nil unless some were asked for.
+	Representatives *Representatives `json:"representatives,omitempty"`
 	// AddedRules is how many left sides have gained from the top dependencies. They come first.
 	AddedRules int `json:"-"`
 	// Spelling is that of all the table's columns, profiled or not.
@@ -63,6 +65,8 @@ type Column struct {
 	Unique    bool    `json:"unique"`
 	TwinOf    string  `json:"twin_of,omitempty"`
 	Commonest []Value `json:"commonest"`
+
+	typicalCode uint32
 }
 
 // Value is a value other than null, cut short if it is long, and the rows that hold it.

@@ -22,5 +22,8 @@ func WriteJSON(w io.Writer, r *profile.Report) error {
 			c.Commonest[j].Text = names.Valid(c.Commonest[j].Text)
 		}
 	}
+	if r.Representatives != nil {
+		valid.Representatives = validRepresentatives(*r.Representatives)
+	}
 	return output.JSON{Indent: true, EscapeHTML: true}.Write(w, valid)
 }

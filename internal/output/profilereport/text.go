@@ -30,6 +30,7 @@ func WriteText(w io.Writer, r *profile.Report) error {
 	t.surprises(r)
 	t.dependencies(r)
 	t.summaries(r.Summaries)
+	t.representatives(r)
 	t.heading("Search")
 	t.sentences(AboutSearch(r.Search))
 	t.row("All counts shown are exact.")

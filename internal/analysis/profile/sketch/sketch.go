@@ -1,7 +1,7 @@
 // Package sketch estimates the distinct counts of column combinations on all ranks.
 //
-// The method is HyperLogLog (Flajolet, Fusy, Gandouet and Meunier, 2007). Rank 0
-// deals out the rows once. For each batch of combinations every rank fills one
+// The method is HyperLogLog (Flajolet, Fusy, Gandouet and Meunier, 2007). Each rank
+// has a share of the rows. For each batch of combinations every rank fills one
 // sketch a combination from its own rows, and the sketches meet in a tree
 // reduction. A combination costs one pass over its columns, and 4 KB a message.
 //
@@ -18,7 +18,6 @@ import (
 	"github.com/axiomhq/hyperloglog"
 
 	"hitucc/collective"
-	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/parallel"
 	"hitucc/internal/core/codes"
@@ -39,16 +38,9 @@ type Counter struct {
 	stop    func() bool
 }
 
-// NewCounter deals the rows of the columns to the ranks.
-func NewCounter(c *collective.Comm, columns []codes.Vector, threads int, stop func() bool) *Counter {
-	if c.Size() > 1 {
-		parts := make([][]byte, c.Size())
-		parallel.For(threads, c.Size()-1, func(_, i int) {
-			parts[i+1] = encode.Pack(rowsOf(columns, i+1, c.Size()))
-		})
-		c.Scatter(parts)
-	}
-	return &Counter{comm: c, own: rowsOf(columns, 0, c.Size()), threads: threads, stop: stop}
+// NewCounter takes rank 0's share of the rows.
+func NewCounter(c *collective.Comm, own []codes.Vector, threads int, stop func() bool) *Counter {
+	return &Counter{comm: c, own: own, threads: threads, stop: stop}
 }
 
 // Estimate returns the distinct count of each combination of column indexes,
@@ -68,8 +60,7 @@ func (k *Counter) Estimate(combinations [][]int) []int {
 func (k *Counter) Close() { collective.BroadcastValue(k.comm, [][]int{}) }
 
 // Serve is the part of every rank but 0.
-func Serve(c *collective.Comm, threads int, stop func() bool) {
-	own := fault.Must(encode.Unpack(c.Scatter(nil)))
+func Serve(c *collective.Comm, own []codes.Vector, threads int, stop func() bool) {
 	for {
 		combinations := collective.BroadcastValue(c, [][]int{})
 		if len(combinations) == 0 {
@@ -77,17 +68,6 @@ func Serve(c *collective.Comm, threads int, stop func() bool) {
 		}
 		c.Reduce(fill(c, own, combinations, threads, stop), merge)
 	}
-}
-
-// rowsOf returns a rank's share of the rows, without copying.
-func rowsOf(columns []codes.Vector, rank, ranks int) []codes.Vector {
-	share := make([]codes.Vector, len(columns))
-	for i := range columns {
-		v := &columns[i]
-		from, to := v.Len()*rank/ranks, v.Len()*(rank+1)/ranks
-		share[i] = codes.View(v.Bytes()[from*v.Width():to*v.Width()], v.Distinct)
-	}
-	return share
 }
 
 // fill returns the encoded sketches of the combinations, end to end, or none after a stop.

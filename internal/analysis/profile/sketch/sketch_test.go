@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hitucc/collective"
+	"hitucc/internal/analysis/profile/share"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/codes"
@@ -21,10 +22,10 @@ func estimateOn(t *testing.T, ranks, threads int, columns []codes.Vector, combin
 	t.Helper()
 	err := collective.Local(ranks, collective.LocalOptions{Seed: 1, MaxDelay: 200 * time.Microsecond}, func(c *collective.Comm) error {
 		if c.Rank() != 0 {
-			Serve(c, threads, stopping.Never)
+			Serve(c, share.Receive(c), threads, stopping.Never)
 			return nil
 		}
-		counter := NewCounter(c, columns, threads, stopping.Never)
+		counter := NewCounter(c, share.Deal(c, columns, threads), threads, stopping.Never)
 		defer counter.Close()
 		half := len(combinations) / 2
 		counts = slices.Concat(counter.Estimate(combinations[:half]), counter.Estimate(nil), counter.Estimate(combinations[half:]))
