@@ -63,6 +63,7 @@ type Options struct {
 	Query            string // SQL, in place of Table
 	PartitionColumns bool
 	AsOf             string // a version of a prepared table, or a recorded time
+	EffectiveAt      string // a date, on which to read a prepared table as it was in the world
 
 	Threads int // 0 means all cores
 
@@ -114,7 +115,7 @@ func (o *Options) input() (source.Options, error) {
 		Nulls: append([]string(nil), o.Null...), QuotedEmpty: o.QuotedEmpty, Trim: o.Trim, IgnoreCase: o.IgnoreCase,
 		NoHeader: o.NoHeader, SkipRows: o.SkipRows, SkipFooter: o.SkipFooter, Comment: o.Comment,
 		PadRows: o.PadRows, SkipBadRows: o.SkipBadRows, KeepEmptyRows: o.KeepEmptyRows, Encoding: o.Encoding,
-		Sheet: o.Sheet, Table: o.Table, Query: o.Query, PartitionColumns: o.PartitionColumns, AsOf: o.AsOf,
+		Sheet: o.Sheet, Table: o.Table, Query: o.Query, PartitionColumns: o.PartitionColumns, AsOf: o.AsOf, EffectiveAt: o.EffectiveAt,
 	}
 	if min(o.SkipRows, o.SkipFooter) < 0 {
 		return input, fault.Inputf("%s and %s cannot be negative", option.SkipRows, option.SkipFooter)

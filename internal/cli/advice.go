@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/urfave/cli/v2"
 
@@ -18,12 +19,14 @@ import (
 
 func init() { option.Spell = flagOf }
 
+var capital = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[A-Z]") })
+
 // flagOf returns the flag that sets an option: --skip-rows for SkipRows.
 func flagOf(name option.Name) string {
 	if name == option.Output {
 		return "-o"
 	}
-	return "-" + strings.ToLower(regexp.MustCompile("[A-Z]").ReplaceAllString(string(name), "-$0"))
+	return "-" + strings.ToLower(capital().ReplaceAllString(string(name), "-$0"))
 }
 
 // dependenciesError marks an error of hitucc dependencies, which has other remedies than the main job.

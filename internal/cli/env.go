@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"hitucc/collective"
 	"hitucc/internal/analysis/dependencies"
 	"hitucc/internal/analysis/history"
 	"hitucc/internal/analysis/keys"
@@ -36,6 +37,10 @@ type Env struct {
 	SaveNow <-chan struct{}
 
 	meter *progress.Meter
+	// oneStream says that standard output and standard error are the same terminal, file or pipe.
+	oneStream bool
+	// passedOn says that a launcher or a pipe takes standard output, and so may bring it to the terminal.
+	passedOn bool
 }
 
 // newEnv returns the surroundings for this rank of the world.
@@ -45,6 +50,8 @@ func newEnv(world *launch.World, stdin io.Reader, stdout, stderr io.Writer) *Env
 		stdout, stderr = io.Discard, io.Discard
 	}
 	e.Stdout, e.meter = stdout, progress.NewLog(stderr)
+	out := fileInfo(stdout)
+	e.oneStream, e.passedOn = os.SameFile(out, fileInfo(stderr)), world.Launched || out != nil && out.Mode()&os.ModeNamedPipe != 0
 	// A launcher may give a rank a terminal although the user's stream is a log.
 	if file, ok := stderr.(*os.File); ok && !world.Launched && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd())) {
 		e.meter = progress.NewBar(file, func() int {
@@ -53,6 +60,14 @@ func newEnv(world *launch.World, stdin io.Reader, stdout, stderr io.Writer) *Env
 		})
 	}
 	return e
+}
+
+// fileInfo returns nil if the stream is no open file.
+func fileInfo(stream io.Writer) (info os.FileInfo) {
+	if file, ok := stream.(*os.File); ok {
+		info, _ = file.Stat()
+	}
+	return info
 }
 
 // maxThreads is far above any machine's cores, and keeps a slip from exhausting memory.
@@ -106,8 +121,13 @@ func (e *Env) find(ctx context.Context, from source.Source, r keys.Request) (*ke
 	return rank.Find(ctx, e.Comm, e.job(from, r))
 }
 
+// findAlone is find for rank 0, while the others wait.
+func (e *Env) findAlone(ctx context.Context, from source.Source, r keys.Request) (*keys.Outcome, error) {
+	return rank.Find(ctx, collective.Solo(), keys.Job{Source: from, Request: r, Tuning: engine.Tuning{Threads: e.RootThreads, Memory: e.RootMemory, RootMemory: e.RootMemory}})
+}
+
 func (e *Env) ranks() history.Ranks {
-	return history.Ranks{Comm: e.Comm, Find: e.find, Threads: e.RootThreads, Memory: memory.Bound(e.RootMemory)}
+	return history.Ranks{Comm: e.Comm, Find: e.find, FindAlone: e.findAlone, Threads: e.RootThreads, Memory: memory.Bound(e.RootMemory)}
 }
 
 // Progress shows how far the run has come. It is cheap, and safe for concurrent use.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -87,6 +88,17 @@ func pathFlag(name, usage string, target *string) *cli.StringFlag {
 	flag := textFlag(name, usage, target)
 	flag.TakesFile = true
 	return flag
+}
+
+// dateFlag is a flag whose value is a day.
+func dateFlag(name, usage string, target *string) *cli.StringFlag {
+	return valueFlag(name, usage, func(text string) error {
+		if _, err := time.Parse(time.DateOnly, text); err != nil {
+			return errors.New("want a date such as 2026-03-31")
+		}
+		*target = text
+		return nil
+	})
 }
 
 // numberFlag is a flag whose value is a decimal whole number of at least least.

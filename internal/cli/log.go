@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"hitucc/internal/analysis/history"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/stopping"
@@ -25,7 +26,8 @@ func logCommand(env *Env) *cli.Command {
 		Name:      "log",
 		Usage:     "list the versions of a prepared table, and check the file for damage",
 		ArgsUsage: "FILE",
-		Description: `Other commands read a version with --as-of, by its number or by a time.
+		Description: `Other commands read a version with --as-of, by its number or by a time, and
+the table of a date with --effective-at.
 
 Example:
 
@@ -55,6 +57,12 @@ func showLog(ctx context.Context, env *Env, path string, output *Output) error {
 		return err
 	}
 	env.Sayf("%s: %s, prepared with %s", path, names.Plural(len(f.Names), "column"), flagsOf(f.Rules))
+	if memo, err := history.Remembered(f); err == nil && f.Latest().Reading != "" {
+		env.Sayf("updates read with %s", readingFlags(memo.Options))
+	}
+	if rules := f.Latest().Enforced; len(rules) > 0 {
+		env.Sayf("it enforces %s", historyreport.Rules(rules, f.Names))
+	}
 	err = env.WriteReport(output, func(w io.Writer) error {
 		if output.Format() == keyreport.JSON {
 			return historyreport.WriteLogJSON(w, f)

@@ -3,14 +3,11 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -19,10 +16,9 @@ import (
 	"hitucc/internal/analysis/verify"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
-	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/output"
-	"hitucc/internal/output/verifyreport"
+	"hitucc/internal/output/historyreport"
 	"hitucc/internal/source"
 	"hitucc/internal/source/prepared"
 )
@@ -35,7 +31,7 @@ type preparation struct {
 	nulls  encode.NullRule
 	noSets bool
 	label  prepared.Label
-	checks []verify.Rule
+	guard  guardFlags
 
 	sampleRows, seed int
 	samplePath       string
@@ -43,7 +39,7 @@ type preparation struct {
 	// These are set on rank 0 only.
 	replaced *os.File // the locked file at path, if there is one
 	loaded   *source.Loaded
-	findings []verify.Finding
+	report   *verify.Report // nil without rules
 }
 
 func prepareCommand(env *Env) *cli.Command {
@@ -54,12 +50,13 @@ func prepareCommand(env *Env) *cli.Command {
 		Name:      "prepare",
 		Usage:     "code a table once, into a file that loads fast and keeps its history",
 		ArgsUsage: "TABLE... -o FILE",
-		Description: `Every command takes the file in place of the table, and uses the --nulls, --null,
---trim and --ignore-case given here unless told otherwise.
+		Description: `Every command takes the file in place of the table, and uses the --nulls,
+--null, --trim and --ignore-case given here unless told otherwise. Updates also
+use the flags for reading, and under --enforce must keep the rules.
 
 Examples:
 
-    hitucc prepare orders.csv -o orders.hitucc
+    hitucc prepare orders.csv -o orders.hitucc --enforce --key id
     zcat t.csv.gz | hitucc prepare - -o t.hitucc --key id --sample 1000`,
 		Flags: slices.Concat(
 			section("Preparing", path, effectiveFlag(&p.label),
@@ -68,7 +65,8 @@ Examples:
 				numberFlag("sample", "also write a uniform sample of `N` rows, as CSV", 1, &p.sampleRows),
 				pathFlag("sample-output", "write the sample to `FILE` (default: -o with the extension .sample.csv)", &p.samplePath),
 				numberFlag("seed", "draw the sample with the seed `N` (default: 0)", 0, &p.seed)),
-			ruleFlags(&p.checks), inputFlags(&p.input.Options), []cli.Flag{nullsFlag(&p.nulls)}, env.Flags()),
+			p.guard.flags("store the rules, and refuse a table or an update that breaks one", "write the file even if an enforced rule is broken"),
+			inputFlags(&p.input.Options), []cli.Flag{nullsFlag(&p.nulls)}, env.Flags()),
 		Action: p.run,
 	}
 }
@@ -82,12 +80,15 @@ func (p *preparation) run(c *cli.Context) error {
 		return fault.Inputf("name the file to write, as in -o table.hitucc")
 	case p.sampleRows == 0 && (c.IsSet("sample-output") || c.IsSet("seed")):
 		return fault.Inputf("--sample-output and --seed need --sample N")
-	case p.samplePath == "-" && len(p.checks) > 0:
+	case p.samplePath == "-" && p.guard.given():
 		return fault.Inputf("--sample-output needs the name of a file, since the findings of --key and --fd go to standard output")
 	case p.sampleRows > 0:
 		p.samplePath = cmp.Or(p.samplePath, strings.TrimSuffix(p.path, filepath.Ext(p.path))+".sample.csv")
 	}
-	if err := p.env.CheckOutputs(paths, p.path, p.samplePath); err != nil {
+	if err := cmp.Or(p.guard.check(paths), p.env.CheckOutputs(append(slices.Clone(paths), p.guard.file), p.path, p.samplePath)); err != nil {
+		return err
+	}
+	if err := p.takeRulesFile(c, paths); err != nil {
 		return err
 	}
 	defer func() { _ = p.replaced.Close() }() // it was only locked, and may be nil
@@ -110,7 +111,7 @@ func (p *preparation) run(c *cli.Context) error {
 func (p *preparation) read(ctx context.Context, paths []string) (err error) {
 	p.input.Memory = p.env.RootMemory
 	p.input.Threads, p.input.Select = p.env.RootThreads, func(all []string) ([]int, error) {
-		_, err := verify.Needs(p.checks, all) // refuses a wrong name before the rows are read
+		_, err := p.guard.stated.Resolve(all, "") // refuses a wrong name before the rows are read
 		return nil, err
 	}
 	if p.loaded, err = p.env.files(paths, true).Load(ctx, p.input); err != nil {
@@ -122,37 +123,29 @@ func (p *preparation) read(ctx context.Context, paths []string) (err error) {
 	if err := p.env.ranks().AdmitCreate(p.loaded); err != nil {
 		return err
 	}
-	p.nulls = p.loaded.NullRule(p.nulls)
-	err = stopping.Await(ctx, func() (err error) {
-		p.findings, err = verify.Check(p.loaded.Table, p.checks, p.nulls, p.env.RootThreads)
-		return err
-	})
-	if errors.Is(err, stopping.Err) {
-		return fmt.Errorf("%w while checking the table, so nothing was written", err)
-	}
-	return err
+	p.nulls, p.label.Reading = p.loaded.NullRule(p.nulls), p.env.ranks().Remember(ctx, p.loaded, p.input.Options)
+	return p.admitRules(ctx)
 }
 
 func (p *preparation) write(sets *diffset.List) error {
 	t := p.loaded.Table
 	err := p.env.Write(p.path, func(w io.Writer) error {
-		return history.Create(w, p.loaded, p.nulls, p.label, sets, p.env.RootThreads)
+		return history.Create(w, p.loaded, p.input.Options, p.nulls, p.label, sets, p.env.RootThreads)
 	})
 	if err != nil {
 		return err
 	}
 	p.env.Sayf("%s: version 1, %s, %s", p.path, names.Plural(t.Rows, "row"), names.Plural(len(t.Names), "column"))
+	if p.label.Changed {
+		p.env.Sayf("%s enforces %s", p.path, historyreport.Rules(p.label.Enforced, t.Names))
+	}
+	p.env.warnOfBroken(p.path, &p.label.Guard, t.Names)
 	if p.sampleRows > 0 {
 		if err := p.writeSample(); err != nil {
 			return err
 		}
 	}
-	if len(p.findings) == 0 {
-		return nil
-	}
-	report := verify.Summarise(t, p.findings, verify.DefaultShown)
-	err = p.env.Write("", func(w io.Writer) error { return verifyreport.WriteText(w, report) })
-	return cmp.Or(err, report.Verdict())
+	return p.reportStated()
 }
 
 func (p *preparation) writeSample() error {
@@ -175,11 +168,5 @@ func (p *preparation) writeSample() error {
 }
 
 func effectiveFlag(label *prepared.Label) cli.Flag {
-	return valueFlag("effective", "note the `DATE` from which the version is true, such as 2026-03-31", func(text string) error {
-		if _, err := time.Parse(time.DateOnly, text); err != nil {
-			return errors.New("want a date such as 2026-03-31")
-		}
-		label.Effective = text
-		return nil
-	})
+	return dateFlag("effective", "the `DATE` from which the version is true, such as 2026-03-31 (default: the day on which it is recorded)", &label.Effective)
 }

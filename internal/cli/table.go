@@ -36,6 +36,7 @@ func inputFlags(o *source.Options) []cli.Flag {
 		textFlag("query", "read the rows that this `SQL` selects from a database", &o.Query),
 		switchFlag("partition-columns", "make columns of folders such as day=2024-01-01 in the paths given", &o.PartitionColumns),
 		textFlag("as-of", "read a prepared table as it was at a version or a recorded time, `WHEN`", &o.AsOf),
+		dateFlag("effective-at", "read a prepared table as it was in the world on `DATE`, by its versions' effective dates", &o.EffectiveAt),
 	), section(comparing,
 		textsFlag("null", "a `TEXT` that means null, in place of the empty field; repeatable", &o.Nulls),
 		switchFlag("quoted-empty", "keep \"\" apart from null, as PostgreSQL writes them", &o.QuotedEmpty),

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"hitucc/internal/base/fault"
 	"hitucc/internal/source"
 	"hitucc/internal/testing/brute"
 	"hitucc/internal/testing/mpitest"
@@ -62,11 +63,17 @@ func execute(tb testing.TB, args ...string) string {
 	return r.Stdout
 }
 
+// A way is one of the two things that a benchmark compares.
+type way struct {
+	name string
+	do   func()
+}
+
 // compare returns how many times as long slow takes as fast. Reset, which is not timed, runs before each.
-func compare(b *testing.B, reset, slow, fast func()) float64 {
+func compare(b *testing.B, reset func(), slow, fast way) float64 {
 	var seconds [2][]float64
 	for b.Loop() {
-		for i, do := range []func(){slow, fast} {
+		for i, do := range []func(){slow.do, fast.do} {
 			reset()
 			start := time.Now()
 			do()
@@ -76,8 +83,8 @@ func compare(b *testing.B, reset, slow, fast func()) float64 {
 	median := func(times []float64) float64 { return slices.Sorted(slices.Values(times))[len(times)/2] }
 	ratio := median(seconds[0]) / median(seconds[1])
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(1000*median(seconds[0]), "csv-ms")
-	b.ReportMetric(1000*median(seconds[1]), "prepared-ms")
+	b.ReportMetric(1000*median(seconds[0]), slow.name+"-ms")
+	b.ReportMetric(1000*median(seconds[1]), fast.name+"-ms")
 	b.ReportMetric(ratio, "times")
 	return ratio
 }
@@ -96,7 +103,7 @@ func BenchmarkLoad(b *testing.B) {
 					check(b, err)
 				}
 			}
-			logs = append(logs, math.Log(compare(b, debug.FreeOSMemory, load(table), load(file))))
+			logs = append(logs, math.Log(compare(b, debug.FreeOSMemory, way{"csv", load(table)}, way{"prepared", load(file)})))
 			info, err := os.Stat(file)
 			check(b, err)
 			b.ReportMetric(float64(info.Size())/1e6, "prepared-MB")
@@ -109,49 +116,68 @@ func BenchmarkLoad(b *testing.B) {
 	fmt.Printf("geometric mean of %d tables: %.1f times\n", len(logs), math.Exp(mean))
 }
 
-// BenchmarkAppend compares an update by 1% of a table's rows with counting the
-// keys of the whole CSV, as whole processes.
-func BenchmarkAppend(b *testing.B) {
+// eachAppend runs a benchmark for two ways of taking 1% of each table's rows.
+func eachAppend(b *testing.B, bench func(b *testing.B, table, old, added string)) {
 	for _, table := range benchTables(b) {
-		b.Run(filepath.Base(table)+"/last", func(b *testing.B) {
-			benchAppend(b, table, func(row, rows int) bool { return row >= rows-rows/100 })
-		})
-		b.Run(filepath.Base(table)+"/scattered", func(b *testing.B) {
-			benchAppend(b, table, func(row, _ int) bool { return row%100 == 99 })
-		})
+		for _, which := range []string{"last", "scattered"} {
+			b.Run(filepath.Base(table)+"/"+which, func(b *testing.B) {
+				rows, err := csv.NewReader(bytes.NewReader(fault.Must(os.ReadFile(table)))).ReadAll()
+				check(b, err)
+				old, added, count := [][]string{rows[0]}, [][]string{rows[0]}, len(rows)-1
+				for i, row := range rows[1:] {
+					if which == "last" && i >= count-count/100 || which == "scattered" && i%100 == 99 {
+						added = append(added, row)
+					} else {
+						old = append(old, row)
+					}
+				}
+				dir := b.TempDir()
+				oldPath, addedPath := saveCSV(b, filepath.Join(dir, "old.csv"), old), saveCSV(b, filepath.Join(dir, "new.csv"), added)
+				debug.FreeOSMemory()
+				bench(b, table, oldPath, addedPath)
+			})
+		}
 	}
 }
 
-func benchAppend(b *testing.B, table string, isNew func(row, rows int) bool) {
-	text, err := os.ReadFile(table)
-	check(b, err)
-	rows, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
-	check(b, err)
-	old, added := [][]string{rows[0]}, [][]string{rows[0]}
-	for i, row := range rows[1:] {
-		if isNew(i, len(rows)-1) {
-			added = append(added, row)
-		} else {
-			old = append(old, row)
-		}
-	}
-	dir := b.TempDir()
-	file, addedPath := filepath.Join(dir, "t.hitucc"), saveCSV(b, filepath.Join(dir, "new.csv"), added)
-	execute(b, "prepare", saveCSV(b, filepath.Join(dir, "old.csv"), old), "-o", file)
-	start, err := os.Stat(file)
-	check(b, err)
-	first, err := os.ReadFile(file)
-	check(b, err)
-	debug.FreeOSMemory()
-	reset := func() {
-		disk, err := os.OpenFile(file, os.O_WRONLY|os.O_TRUNC, start.Mode())
+// prepareAgain prepares a table, and returns the file with a function that puts it back.
+func prepareAgain(b *testing.B, table string, flags ...string) (file string, reset func()) {
+	file = filepath.Join(b.TempDir(), "t.hitucc")
+	execute(b, append([]string{"prepare", table, "-o", file}, flags...)...)
+	first := fault.Must(os.ReadFile(file))
+	return file, func() {
+		disk, err := os.OpenFile(file, os.O_WRONLY|os.O_TRUNC, 0)
 		check(b, err)
 		_, err = disk.Write(first)
 		check(b, cmp.Or(err, disk.Sync(), disk.Close())) // or the update would sync all of it
 	}
-	var count string
-	compare(b, reset, func() { count = execute(b, "--count", table) }, func() { execute(b, "update", file, "--append", addedPath) })
-	if got := execute(b, "--count", file); got != count {
-		b.Errorf("the updated table has %s keys, and the CSV %s", got, count)
-	}
+}
+
+// BenchmarkAppend compares an update by 1% of a table's rows with counting the
+// keys of the whole CSV, as whole processes.
+func BenchmarkAppend(b *testing.B) {
+	eachAppend(b, func(b *testing.B, table, old, added string) {
+		file, reset := prepareAgain(b, old)
+		var count string
+		compare(b, reset, way{"csv", func() { count = execute(b, "--count", table) }}, way{"prepared", func() { execute(b, "update", file, "--append", added) }})
+		if got := execute(b, "--count", file); got != count {
+			b.Errorf("the updated table has %s keys, and the CSV %s", got, count)
+		}
+	})
+}
+
+// BenchmarkEnforce compares that update with and without rules: the table's best key, and its five strongest dependencies.
+func BenchmarkEnforce(b *testing.B) {
+	eachAppend(b, func(b *testing.B, table, old, added string) {
+		rules := filepath.Join(b.TempDir(), "rules.json")
+		execute(b, "dependencies", "--top", "5", table, "-o", rules)
+		flags := []string{"--enforce", "--rules", rules}
+		if key, _, found := strings.Cut(execute(b, "--top", "1", table), "\t"); found {
+			flags = append(flags, "--key", key)
+		}
+		guarded, resetGuarded := prepareAgain(b, old, flags...)
+		plain, resetPlain := prepareAgain(b, old)
+		update := func(file string) func() { return func() { execute(b, "update", file, "--append", added) } }
+		compare(b, func() { resetGuarded(); resetPlain() }, way{"rules", update(guarded)}, way{"plain", update(plain)})
+	})
 }

@@ -18,7 +18,7 @@ func TestForgottenEncodingIsRefused(t *testing.T) {
 		return path
 	}
 
-	decoded := prepare("decoded.hitucc", latin, "--encoding", "latin1")
+	decoded := prepare("decoded.hitucc", saveCSV(t, filepath.Join(dir, "utf8.csv"), [][]string{{"city"}, {"Zürich"}}))
 	_, err := try(t.Context(), 2, "update", decoded, "--append", latin)
 	if fault.Status(err) != fault.BadInput || !strings.Contains(err.Error(), `latin.csv, line 3: "Z\xfcrich" is not UTF-8`) {
 		t.Fatalf("got error %v", err)
@@ -36,7 +36,8 @@ func TestForgottenEncodingIsRefused(t *testing.T) {
 func TestUndecodedBytesDoNotHideAForgottenEncoding(t *testing.T) {
 	dir := t.TempDir()
 	table, path := saveCSV(t, filepath.Join(dir, "t.csv"), [][]string{{"id"}, {"\x93\xfa"}, {"\xf0\x40"}}), filepath.Join(dir, "t.hitucc")
-	mustRun(t, 1, "prepare", table, "--encoding", "shift_jis", "-o", path)
+	mustRun(t, 1, "prepare", saveCSV(t, filepath.Join(dir, "ascii.csv"), [][]string{{"id"}, {"a"}}), "-o", path)
+	mustRun(t, 1, "update", path, "--append", table, "--encoding", "shift_jis")
 	if _, err := try(t.Context(), 1, "update", path, "--append", table); fault.Status(err) != fault.BadInput || !strings.Contains(err.Error(), "is not UTF-8") {
 		t.Errorf("got error %v", err)
 	}
@@ -69,6 +70,20 @@ func TestUpdateOfValuesStoredWithoutTheirUndecodedBytes(t *testing.T) {
 		}
 		if _, err := update("--delete", same); err != nil {
 			t.Errorf("%s: deleting the stored bytes: got error %v", encoding, err)
+		}
+	}
+}
+
+func TestRememberedEncodingIsForRowsThatAreNotUTF8(t *testing.T) {
+	dir := t.TempDir()
+	save := func(name, city string) string {
+		return saveCSV(t, filepath.Join(dir, name), [][]string{{"city"}, {city}})
+	}
+	path := filepath.Join(dir, "t.hitucc")
+	mustRun(t, 1, "prepare", save("t.csv", "Z\xfcrich"), "--encoding", "latin1", "-o", path, "--enforce", "--key", "city")
+	for _, city := range []string{"Z\xfcrich", "Zürich"} {
+		if out, err := try(t.Context(), 1, "update", path, "--append", save("new.csv", city)); fault.Status(err) != fault.Violated || !strings.Contains(out, `"Zürich": 2 rows`) {
+			t.Errorf("%q: got %v and\n%s", city, err, out)
 		}
 	}
 }

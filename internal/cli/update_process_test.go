@@ -48,15 +48,22 @@ func (g growing) versions(t *testing.T) int {
 
 func TestKillLeavesAWholeVersion(t *testing.T) {
 	g := newGrowing(t)
+	g.kill(t, "update", g.file, "--append", g.added)
+	g = newGrowing(t)
+	g.kill(t, "update", g.file, "--upsert", g.added, "--enforce", "--key", "a,b,c,d,e,f")
+}
+
+// kill stops a command line that adds the rows, at a dozen moments.
+func (g growing) kill(t *testing.T, args ...string) {
 	start, err := os.ReadFile(g.file)
 	check(t, err)
 	began := time.Now()
-	execute(t, "update", g.file, "--append", g.added)
+	execute(t, args...)
 	whole := time.Since(began)
 	const kills = 12
 	for kill := range time.Duration(kills) {
 		check(t, os.WriteFile(g.file, start, 0o600))
-		update := mpitest.Command(t, mpitest.Default.Binary(t), "update", g.file, "--append", g.added)
+		update := mpitest.Command(t, mpitest.Default.Binary(t), args...)
 		check(t, update.Start())
 		time.Sleep(whole * (kill + 1) / kills)
 		_, _ = update.Process.Kill(), update.Wait() // it may have ended by itself
@@ -64,10 +71,7 @@ func TestKillLeavesAWholeVersion(t *testing.T) {
 		if execute(t, g.file) != g.keys[versions-1] {
 			t.Fatalf("kill %d left %d versions, with wrong keys", kill, versions)
 		}
-		if versions == 1 {
-			execute(t, "update", g.file, "--append", g.added)
-		}
-		if execute(t, g.file) != g.keys[1] || execute(t, g.file, "--as-of", "1") != g.keys[0] {
+		if execute(t, append(args, "--once")...); g.versions(t) != 2 || execute(t, g.file) != g.keys[1] || execute(t, g.file, "--as-of", "1") != g.keys[0] {
 			t.Fatalf("after kill %d and a second try, the keys are wrong", kill)
 		}
 	}
@@ -134,6 +138,14 @@ func TestUnderMpirun(t *testing.T) {
 	}
 	if r := launch(3, fault.BadInput, "update", twin, "--delete", g.added); strings.Count(r.Stderr, "no such row") != 1 {
 		t.Error(r)
+	}
+	launch(2, fault.Done, "update", twin, "--enforce", "--key", "a,b,c,d,e,f", "--upsert", g.added, "--effective", "2001-01-01")
+	launch(3, fault.Done, "update", twin, "--append", g.added, "--once")
+	if r := launch(3, fault.Violated, "update", twin, "--append", g.added); strings.Count(r.Stdout, "version 5 (refused)") != 1 {
+		t.Error(r)
+	}
+	if got := launch(3, fault.Done, twin, "--effective-at", "2001-01-01", "--strategy", "partition").Stdout; got != execute(t, g.added) {
+		t.Errorf("in 2001 the keys are\n%s", got)
 	}
 	execute(t, twin, "--as-of", "2", "--max-size", "3", "-o", result)
 	if r := launch(2, fault.Done, "replay", result); strings.Count(r.Stdout, "identical") != 1 {

@@ -169,14 +169,18 @@ func (h *model) checkReport(text string, rule encode.NullRule, before, after [][
 
 var nullRules = []encode.NullRule{encode.NullsEqual, encode.NullsDistinct, encode.NullsForbid}
 
-func TestAnyHistoryGivesTheKeysOfAFreshRun(t *testing.T) {
-	seeds := uint64(60)
+// forSeeds runs a subtest for each of some seeds, or of fewer under -short.
+func forSeeds(t *testing.T, seeds, fewer uint64, follow func(*testing.T, uint64)) {
 	if testing.Short() {
-		seeds = 24
+		seeds = fewer
 	}
 	for seed := range seeds {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { followHistory(t, seed) })
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { follow(t, seed) })
 	}
+}
+
+func TestAnyHistoryGivesTheKeysOfAFreshRun(t *testing.T) {
+	forSeeds(t, 60, 24, followHistory)
 }
 
 func followHistory(t *testing.T, seed uint64) {

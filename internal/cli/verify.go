@@ -44,7 +44,7 @@ Examples:
     hitucc verify --rules keys.json people.csv
     hitucc verify --rules schema.json dump --violations rows.csv`,
 		Flags: slices.Concat(ruleFlags(&r.rules),
-			section("Checking", repeatedFlag("rules", "check the rules in `FILE`: a schema, or a JSON result of keys or dependencies", r.setFile)),
+			section("Checking", rulesFileFlag(&r.file)),
 			inputFlags(&r.input.Options), []cli.Flag{nullsFlag(&r.nulls)},
 			r.output.Flags("text", "json"), env.Flags(), section("Output",
 				pathFlag("violations", "write all offending rows to `FILE`, as CSV", &r.violations),
@@ -53,17 +53,7 @@ Examples:
 	}
 }
 
-// setFile refuses a second file, since the rules of the first would pass unchecked.
-func (r *verification) setFile(path string) error {
-	switch {
-	case path == "":
-		return errors.New("the value is empty")
-	case r.file != "":
-		return errors.New("one file of rules is given already; check each in a run of its own")
-	}
-	r.file = path
-	return nil
-}
+var errTwoFromStdin = fault.Inputf("the rules and the table cannot both come from standard input; name a file for one")
 
 func (r *verification) action(c *cli.Context) error {
 	paths, err := tables(c)
@@ -73,7 +63,7 @@ func (r *verification) action(c *cli.Context) error {
 	case len(r.rules) == 0 && r.file == "":
 		return fault.Inputf("say what to check, as in --key a,b or --fd 'a,b->c' or --rules schema.json")
 	case r.file == "-" && slices.Contains(paths, "-"):
-		return fault.Inputf("the rules and the table cannot both come from standard input; name a file for one")
+		return errTwoFromStdin
 	case r.violations == "-":
 		return fault.Inputf("--violations needs the name of a file, since the findings go to standard output")
 	}
@@ -139,4 +129,18 @@ func ruleFlags(rules *[]verify.Rule) []cli.Flag {
 	return section("Checking",
 		flag("key", "check that no two rows agree in the columns of `LIST`; repeatable", verify.ParseKey),
 		flag("fd", "check the functional dependency `'LIST->LIST'`; repeatable", verify.ParseDependency))
+}
+
+// rulesFileFlag is --rules. It refuses a second file, since the rules of the first would pass unchecked.
+func rulesFileFlag(file *string) cli.Flag {
+	return repeatedFlag("rules", "check the rules in `FILE`: a schema, or a JSON result of keys or dependencies", func(path string) error {
+		switch {
+		case path == "":
+			return errors.New("the value is empty")
+		case *file != "":
+			return errors.New("one file of rules is given already, and a run takes no more")
+		}
+		*file = path
+		return nil
+	})
 }

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -12,7 +10,6 @@ import (
 	"hitucc/internal/analysis/verify"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/jsonfile"
-	"hitucc/internal/base/option"
 	"hitucc/internal/base/stopping"
 	"hitucc/internal/output/keyreport"
 	"hitucc/internal/output/rulefile"
@@ -38,7 +35,7 @@ func (r *verification) checkFile(c *cli.Context, paths []string) ([]*verify.Repo
 	}, append(slices.Clone(paths), r.file), []string{r.output.Path, r.violations}); err != nil {
 		return nil, nil, err
 	}
-	r.input.Options = underFlags(c, r.input.Options, r.fitting(c, rules.Input, paths[0]))
+	r.input.Options = underFlags(c, r.input.Options, r.env.fitting(c, rules.Input, paths[0]))
 	if rules.Table != nil {
 		j := r.job(c.Context, paths)
 		j.File, j.Nulls = rules.Table, cmp.Or(r.nulls, rules.Nulls)
@@ -69,42 +66,4 @@ func (e *Env) openShared(c *cli.Context, path string) (*jsonfile.File, error) {
 		return nil, err
 	}
 	return collective.BroadcastValue(e.Comm, file), nil
-}
-
-// fitting drops a recorded choice of a database's rows, or of a version, if the flags make
-// another, or if the table has no such thing, as an export of it. It is collective.
-func (r *verification) fitting(c *cli.Context, recorded source.Options, path string) source.Options {
-	if cmp.Or(recorded.Table, recorded.Query, recorded.AsOf) == "" {
-		return recorded
-	}
-	var survey source.Survey
-	if r.env.IsRoot() {
-		survey = source.Look(c.Context, path, recorded)
-	}
-	if !r.env.Comm.Anywhere(survey.Database) || c.IsSet("table") || c.IsSet("query") {
-		recorded.Table, recorded.Query = "", ""
-	}
-	if !r.env.Comm.Anywhere(survey.Prepared) || c.IsSet("as-of") {
-		recorded.AsOf = ""
-	}
-	if recorded.AsOf != "" {
-		r.env.Alert("the rules record --as-of " + recorded.AsOf + `, so that version is checked; remove "as_of" from them to check the latest`)
-	}
-	return recorded
-}
-
-// inputFlagOf returns the name of the flag that sets a field of source.Options.
-func inputFlagOf(field string) string {
-	others := map[string]string{"Nulls": "null", "NoQuote": "quote"}
-	return cmp.Or(others[field], strings.TrimPrefix(flagOf(option.Name(field)), "--"))
-}
-
-// underFlags returns the recorded options, but the given ones where a flag was used.
-func underFlags(c *cli.Context, given, recorded source.Options) source.Options {
-	for field, value := range reflect.ValueOf(&recorded).Elem().Fields() {
-		if c.IsSet(inputFlagOf(field.Name)) {
-			value.Set(reflect.ValueOf(given).FieldByIndex(field.Index))
-		}
-	}
-	return recorded
 }

@@ -32,6 +32,7 @@ type Files struct {
 
 	listing *listing              // is set once Paths has the files in place of the folders
 	ahead   map[string]*readAhead // by path, the pipes that Measure has begun to read
+	held    map[string][]byte     // by path, the pipes that Hold has read
 	// stamps are those of the regular files when it began, as a pipe may keep it waiting.
 	stamps map[string]stamp
 }
@@ -40,17 +41,15 @@ type Files struct {
 type loader struct {
 	Reading
 	Loaded
-	from   Files
-	stamps map[string]stamp // by path, of the regular files before any was opened
-	layout layout
-	meter  meter
-	budget budget
-	format string // of the files so far
-	parts  []*encode.Table
-	rows   int
-	arena  coding.Arena // of the parts
-	// filled has the indexes of the Files that are not empty, which are those of the table's origins.
-	filled     []int
+	from       Files
+	stamps     map[string]stamp // by path, of the regular files before any was opened
+	layout     layout
+	meter      meter
+	budget     budget
+	format     string // of the files so far
+	parts      []*encode.Table
+	rows       int
+	arena      coding.Arena // of the parts
 	partitions *partitions
 	// objects takes the rows of all files of JSON Lines, whose columns are
 	// known only after the last.
@@ -234,8 +233,12 @@ func (l *loader) readAs(ctx context.Context, c *content, about *File) error {
 	if err := l.checkQuery(name, about.Format); err != nil {
 		return err
 	}
-	if l.AsOf != "" && about.Format != Prepared {
-		return fault.Inputf("%s is %s, which has no versions; %s needs a file made by hitucc prepare", name, Title(about.Format), option.AsOf)
+	if (l.AsOf != "" || l.EffectiveAt != "") && about.Format != Prepared {
+		given := option.AsOf
+		if l.AsOf == "" {
+			given = option.EffectiveAt
+		}
+		return fault.Inputf("%s is %s, which has no versions; %s needs a file made by hitucc prepare", name, Title(about.Format), given)
 	}
 	if l.format != "" && l.format != about.Format {
 		return fault.Inputf("%s is %s, unlike the files before it, which are %s; formats spell values differently, so the files of one table must have one format%s",

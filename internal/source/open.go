@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -75,6 +76,8 @@ func (l *loader) open(ctx context.Context, path string) (*file, error) {
 	if ahead != nil {
 		delete(l.from.ahead, path)
 		f.stream, f.guard = ahead.resume(ctx), ahead.guard
+	} else if text, held := l.from.held[path]; held {
+		f.stream = bytes.NewReader(text)
 	} else if path != stdinPath {
 		opened, err := openUntil(ctx, path)
 		if err != nil {

@@ -5,9 +5,11 @@ package source
 import (
 	"context"
 	"io"
+	"slices"
 
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
 	"hitucc/internal/base/option"
 	"hitucc/internal/source/delimited"
 	"hitucc/internal/source/jsonl"
@@ -126,8 +128,16 @@ func (l *loader) readPrepared(ctx context.Context, c *content, about *File) erro
 	if err != nil {
 		return err
 	}
+	timeline, err := f.Timeline(version, l.EffectiveAt)
+	if err != nil {
+		return err
+	}
 	about.Folder = l.partitions.files[0].Folder
-	about.Version, about.SHA256 = version.Number, version.ID()
+	l.Version, about.Version, about.SHA256 = version, version.Number, version.ID()
+	if l.EffectiveAt != "" {
+		about.Recorded = version.Recorded.Format(prepared.TimeLayout)
+		l.noteLateStart(name, &f.Versions[0], timeline)
+	}
 	if err := l.addSpeltTypes(name, version.Types); err != nil {
 		return err
 	}
@@ -141,15 +151,28 @@ func (l *loader) readPrepared(ctx context.Context, c *content, about *File) erro
 			return err
 		}
 	}
-	tables, err := f.Tables(version, selection)
+	tables, err := f.TablesOf(timeline, selection)
 	if err != nil {
 		return err
 	}
 	l.Exact, l.Table = tables.Exact, tables.Ruled
-	if text.Equal(f.Rules.Text) {
-		if l.Stored.Sets, err = f.SetsFor(version, l.Exact.Columns); l.Stored.Sets != nil {
+	if plain := timeline.Plain(); plain != nil && text.Equal(f.Rules.Text) {
+		if l.Stored.Sets, err = f.SetsFor(plain, l.Exact.Columns); l.Stored.Sets != nil {
 			l.Stored.Rows = l.Table.Rows
 		}
 	}
 	return err
+}
+
+// noteLateStart explains a table whose first version is not the first to take effect, mostly because it was given no date.
+func (l *loader) noteLateStart(name string, first *prepared.Version, timeline prepared.Timeline) {
+	date := names.Printable(first.CountsFrom())
+	start := slices.Index(timeline, first)
+	upsert := slices.IndexFunc(timeline, func(v *prepared.Version) bool { return v.Upserted > 0 })
+	switch {
+	case start < 0:
+		l.notef("version 1 of %s counts from %s, so the table of %s lacks its rows", name, date, l.EffectiveAt)
+	case upsert >= 0 && upsert < start:
+		l.notef("version 1 of %s counts from %s, so its rows replace those that version %d upserted for an earlier date", name, date, timeline[upsert].Number)
+	}
 }

@@ -34,6 +34,8 @@ type Reading struct {
 	Select func(names []string) ([]int, error)
 	// Onto, unless nil, is the prepared table that Load's rows will join. Their values are spelt as its own are.
 	Onto *prepared.File
+	// OntoTypes, unless nil, stand for its types, as other new rows have left them.
+	OntoTypes map[string]string
 	// Progress, unless nil, is told of the bytes read, by one goroutine at a time.
 	// The total is 0 if unknown.
 	Progress func(done, total int64)
@@ -67,6 +69,8 @@ type Options struct {
 	Trim       bool     `json:"trim,omitempty"`
 	IgnoreCase bool     `json:"ignore_case,omitempty"`
 	AsOf       string   `json:"as_of,omitempty"` // the version of a prepared table
+	// EffectiveAt is the date on which to read a prepared table, by what that version knew.
+	EffectiveAt string `json:"effective_at,omitempty"`
 	// PartitionColumns makes columns of the folders such as day=2024-01-01 in the paths that
 	// are given. Those below a given folder are columns in any case.
 	PartitionColumns bool `json:"partition_columns,omitempty"`
@@ -105,9 +109,11 @@ type File struct {
 	Partition string `json:"partition,omitempty"`
 	// SHA256 is of the file as stored, in hexadecimal, or the ID of a prepared table's version.
 	// Of a database it stands for the values that were read.
-	SHA256    string              `json:"sha256,omitempty"`
-	Version   int                 `json:"version,omitempty"` // of a prepared table
-	Delimiter delimited.Separator `json:"-"`                 // of delimited text
+	SHA256  string `json:"sha256,omitempty"`
+	Version int    `json:"version,omitempty"` // of a prepared table
+	// Recorded is the time of that version, if the table was read on an effective date.
+	Recorded  string              `json:"recorded,omitempty"`
+	Delimiter delimited.Separator `json:"-"` // of delimited text
 	// Table is of a database, unless a query was read. Schema is set if SQL needs it to find the table.
 	Table  string `json:"table,omitempty"`
 	Schema string `json:"schema,omitempty"`
@@ -130,10 +136,23 @@ type Loaded struct {
 	Undecoded bool
 	// Stored is what a prepared table knows of its difference sets, under Rules.
 	Stored diffset.Known
+	// Version is that of a prepared table, or else nil.
+	Version *prepared.Version
 	// Dealt says that in a Spread only rank 0 read the files, and dealt them to the others.
 	Dealt bool
 
 	readFormer func(positions []int) (*Loaded, error) // for FormerTable
+	// filled has the indexes of the Files that are not empty, which are those of the table's origins.
+	filled []int
+}
+
+// FileOf returns the index among Files of the one that a row of Load came from.
+func (l *Loaded) FileOf(row int) int {
+	if len(l.Files) == 1 {
+		return 0
+	}
+	origin, _ := l.Exact.Origins.Of(row)
+	return l.filled[origin]
 }
 
 // Load makes a loaded table a Source for further searches. It was read already,

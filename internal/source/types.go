@@ -22,7 +22,11 @@ func (l *loader) startTypes() error {
 	if l.spellsAsBefore() {
 		l.layout.types.Former = func(name string) (*encode.Values, error) { return onto.Dictionary(slices.Index(onto.Names, name)) }
 	}
-	stored, err := typed.DecodeColumns(onto.Name(), onto.Latest().Types)
+	types := l.OntoTypes
+	if types == nil {
+		types = onto.Latest().Types
+	}
+	stored, err := typed.DecodeColumns(onto.Name(), types)
 	l.layout.types.Set(stored)
 	return err
 }

@@ -84,6 +84,15 @@ def test_history(tmp_path: Path) -> None:
     assert hitucc.keys(path, as_of=1) == KEYS
 
 
+def test_a_refused_update_raises(tmp_path: Path) -> None:
+    path, frame = tmp_path / "people.hitucc", pa.table(PEOPLE)
+    hitucc.prepare(frame, path, effective="2026-01-01")
+    subprocess.run([_program.PROGRAM, "update", path, "--enforce", "--key", "id"], check=True)
+    with pytest.warns(hitucc.Notice), pytest.raises(hitucc.Error, match="would break a rule.*\"id\""):
+        hitucc.update(path, append=frame)
+    assert hitucc.keys(path, effective_at="2026-01-01") == KEYS == hitucc.keys(path)
+
+
 def test_replay(tmp_path: Path) -> None:
     result, table = tmp_path / "keys.json", pa.table(PEOPLE)
     result.write_text(json.dumps(hitucc.keys(table).document))
@@ -149,6 +158,6 @@ def test_options_are_the_flags(command: list[str], options: Any) -> None:
     def flags(text: str) -> set[str]:
         return {flag.replace("-", "_") for flag in re.findall(r"^  --([a-z-]+)", text, re.MULTILINE)}
 
-    usage = subprocess.check_output([_program.PROGRAM, *command, "--help"], text=True)
+    usage = subprocess.check_output([_program.PROGRAM, *command, "--help-all"], text=True)
     reading = "".join(re.findall(r"^(?:Reading|Comparing values):\n(?:.+\n)+", usage, re.MULTILINE))
     assert {"sheet", "trim"} <= flags(reading) <= options.__optional_keys__ <= flags(usage)

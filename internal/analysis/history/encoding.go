@@ -24,8 +24,7 @@ func (u *Update) checkEncoding(t *encode.Table) error {
 	if err != nil {
 		return err
 	}
-	raw, _ := findValue(stored.Exact, notUTF8)
-	if wide, _ := findValue(stored.Exact, notASCII); wide == nil || raw != nil {
+	if !hasValue(stored.Exact, notASCII) || hasValue(stored.Exact, notUTF8) {
 		return nil
 	}
 	file, line := t.Origins.Of(int(firstRow(column, code)))
@@ -44,6 +43,11 @@ func notUTF8(value []byte) bool {
 
 func notASCII(value []byte) bool {
 	return bytes.ContainsFunc(value, func(r rune) bool { return r >= utf8.RuneSelf })
+}
+
+func hasValue(t *encode.Table, test func([]byte) bool) bool {
+	column, _ := findValue(t, test)
+	return column != nil
 }
 
 // findValue returns the column and the code of a value that passes a test, or nil.

@@ -26,12 +26,11 @@ func (r Ranks) AdmitCreate(t *source.Loaded) error {
 	return r.Memory.Admit("writing the prepared table", prepared.CreateBytes(t.Exact, r.Threads))
 }
 
-// Create writes version 1 of a table that was read whole and hashed. Without
-// sets, the search for them is left to the first update.
-func Create(w io.Writer, t *source.Loaded, nulls encode.NullRule, label prepared.Label, sets *diffset.List, threads int) error {
+// Create writes version 1 of a table that was read whole and hashed, with some options.
+// Without sets, the search for them is left to the first update.
+func Create(w io.Writer, t *source.Loaded, o source.Options, nulls encode.NullRule, label prepared.Label, sets *diffset.List, threads int) error {
 	rules := t.Rules
-	rules.Nulls, label.Types = nulls, t.Types
-	addInputs(&label, t.Files, false)
+	rules.Nulls, label.Types, label.Inputs = nulls, t.Types, inputsOf(t.Files, prepared.Input{Sheet: o.Sheet})
 	return prepared.Create(w, t.Exact, rules, stamped(label), sets, threads)
 }
 
@@ -48,10 +47,13 @@ func LockReplaced(path string) (*os.File, error) {
 	return file, prepared.KeepHistory(path) // an update may have ended just before the lock
 }
 
-func addInputs(label *prepared.Label, files []source.File, deleted bool) {
+// inputsOf returns for each file an input like the given one.
+func inputsOf(files []source.File, like prepared.Input) (inputs []prepared.Input) {
 	for _, file := range files {
-		label.Inputs = append(label.Inputs, prepared.Input{Deleted: deleted, Path: file.Path, SHA256: file.SHA256})
+		like.Path, like.SHA256 = file.Path, file.SHA256
+		inputs = append(inputs, like)
 	}
+	return inputs
 }
 
 // stamped returns the label of a version that is about to be written.

@@ -28,8 +28,8 @@ import (
 // Ranks is how a history reaches the ranks of a run.
 type Ranks struct {
 	Comm *collective.Comm
-	// Find is the collective search for keys.
-	Find func(context.Context, source.Source, keys.Request) (*keys.Outcome, error)
+	// Find is the collective search for keys, and FindAlone that of rank 0 while the others wait.
+	Find, FindAlone func(context.Context, source.Source, keys.Request) (*keys.Outcome, error)
 	// Threads are rank 0's workers while the others wait.
 	Threads int
 	// Memory is rank 0's bound.
@@ -43,7 +43,7 @@ type problem struct {
 	known diffset.Known
 }
 
-var errStopped = fault.With(fault.Incomplete, errors.New("interrupted before the difference sets were complete, so nothing was written"))
+var errStopped = fault.With(fault.Incomplete, errors.New("interrupted before the version was worked out, so nothing was written"))
 
 // explainStop gives the error of a bare stop its meaning for a prepared file.
 func explainStop(err error) error {

@@ -2,80 +2,114 @@ package history
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
 
 	"hitucc/collective"
 	"hitucc/encode"
+	"hitucc/internal/analysis/verify"
 	"hitucc/internal/base/fault"
-	"hitucc/internal/base/names"
 	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/diffset"
-	"hitucc/internal/source"
 	"hitucc/internal/source/prepared"
 )
 
-// Update adds one version to a prepared file. Rank 0 calls Open and Draft, all
-// ranks FindSets, and rank 0 Commit and Compare. The caller closes it, and does nothing else after an error.
+// Verdict is what becomes of an update, or would but for a dry run. Reports have these words.
+type Verdict string
+
+// The verdicts. Only Added changes the file.
+const (
+	Added   Verdict = "added"
+	Refused Verdict = "refused" // it breaks a rule
+	Skipped Verdict = "skipped" // it was made before
+)
+
+// Update adds one version to a prepared file. The caller closes it, and does nothing else after an error.
+//
+//	rank 0     Open, Draft    which may end it as Skipped
+//	all ranks  FindSets
+//	rank 0     Judge          which may end it as Refused
+//	           Commit         unless it is a dry run
+//	           Compare
 type Update struct {
 	Ranks
 	Path  string
 	Label prepared.Label
+	// Enforce, unless nil, replaces the file's rules.
+	Enforce *Stated
+	// Force adds a version that breaks them, and Once leaves out the files that were taken before.
+	Force, Once bool
+	Notice      func(string)
+	Progress    func(done, total int64) // of reading
 
-	disk    *os.File
-	file    *prepared.File
-	draft   *prepared.Draft
-	version *prepared.Version
-	// undecoded counts the rows to append, if some of their bytes were no character.
-	undecoded int
+	// The caller sets DryRun, and the steps fill in the rest.
+	Changes
+
+	disk  *os.File
+	file  *prepared.File
+	draft *prepared.Draft
 	// old is the latest version. Its table is loaded only if its sets are not
 	// stored, or do not alone give its keys.
 	old           problem
-	oldRows       int
 	oldSets, sets *diffset.List
 }
 
-// Open locks and checks the file, and returns the rules that all its versions keep to.
-func (u *Update) Open(ctx context.Context) (rules prepared.Rules, err error) {
-	if u.disk, err = prepared.Lock(u.Path); err != nil {
-		return rules, err
+func (u *Update) noticef(format string, args ...any) { u.Notice(fmt.Sprintf(format, args...)) }
+
+// Open checks the file, and locks it unless this is a dry run. The caller may only look at it.
+func (u *Update) Open(ctx context.Context) (_ *prepared.File, err error) {
+	if !u.DryRun {
+		u.disk, err = prepared.Lock(u.Path)
+	} else if u.disk, err = os.Open(u.Path); err != nil {
+		err = fault.CannotRead(u.Path, err)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if u.file, err = prepared.Open(u.disk, u.Path); err != nil {
-		return rules, err
+		return nil, err
 	}
 	u.file.Memory = u.Memory
-	return u.file.Rules, explainStop(stopping.Await(ctx, u.file.Check))
+	u.Names = u.file.Names
+	return u.file, explainStop(stopping.Await(ctx, u.file.Check))
 }
 
-// Close unlocks the file.
-func (u *Update) Close() { _ = u.disk.Close() } // it may be nil or closed, and all that counts was synced
-
-// Draft reads the rows to delete and those to append, either of which may be
-// nil, under the file's text rules.
-func (u *Update) Draft(ctx context.Context, deletes, appends source.Source, o source.Options) error {
-	return explainStop(stopping.Await(ctx, func() error { return u.makeDraft(ctx, deletes, appends, o) }))
+// Close unlocks the file, and frees the changed keys.
+func (u *Update) Close() {
+	_ = u.disk.Close() // it may be nil or closed, and all that counts was synced
+	if u.Keys != nil {
+		_ = u.Keys.Close() // its files are temporary
+	}
 }
 
-func (u *Update) makeDraft(ctx context.Context, deletes, appends source.Source, o source.Options) (err error) {
+// Draft reads the rows, and works out the next version.
+func (u *Update) Draft(ctx context.Context, rows *Rows) error {
+	return explainStop(stopping.Await(ctx, func() error { return u.makeDraft(ctx, rows) }))
+}
+
+func (u *Update) makeDraft(ctx context.Context, rows *Rows) (err error) {
 	rules, latest := u.file.Rules, u.file.Latest()
-	o.Nulls, o.Trim, o.IgnoreCase = rules.Text.Nulls, rules.Text.Trim, rules.Text.IgnoreCase
-	o.QuotedEmpty = rules.QuotedEmpty
-	var change prepared.Change
-	if change.Delete, err = u.read(ctx, deletes, o, true); err != nil {
-		return err
-	}
-	if change.Append, err = u.read(ctx, appends, o, false); err != nil {
-		return err
-	}
-	if u.draft, err = u.file.Draft(change, u.Threads); err != nil {
-		return err
-	}
-	if u.undecoded > 0 {
-		if err := u.checkReplaced(u.draft.Ruled.Rows - u.undecoded); err != nil {
+	if u.Label.Enforced = latest.Enforced; u.Enforce != nil {
+		if u.Label.Enforced, err = u.Enforce.Resolve(u.file.Names, rules.Nulls); err != nil {
 			return err
 		}
+		u.Label.Changed = !slices.EqualFunc(u.Label.Enforced, latest.Enforced, func(a, b prepared.Enforced) bool { return a.ID() == b.ID() })
 	}
-	u.oldRows = latest.Rows
+	batches, err := u.readAll(ctx, rows)
+	if err != nil {
+		return err
+	}
+	if err := u.settleRepeats(batches); err != nil {
+		return err
+	}
+	if noRows := !slices.ContainsFunc(batches, func(b batch) bool { return b.table != nil }); noRows && !u.Label.Changed {
+		u.Verdict, u.Version = Skipped, latest
+		return nil
+	}
+	if err := u.draftOf(batches); err != nil {
+		return err
+	}
 	if u.oldSets, err = u.file.Sets(latest); err != nil || u.oldSets != nil && rules.Nulls != encode.NullsForbid {
 		return err
 	}
@@ -84,51 +118,27 @@ func (u *Update) makeDraft(ctx context.Context, deletes, appends source.Source, 
 	return err
 }
 
-func (u *Update) read(ctx context.Context, rows source.Source, o source.Options, deleted bool) (*encode.Table, error) {
-	if rows == nil {
-		return nil, nil
+func (u *Update) draftOf(batches []batch) (err error) {
+	undecoded := false
+	for _, b := range batches {
+		u.Label.Inputs = append(u.Label.Inputs, b.inputs...)
+		undecoded = undecoded || b.table != nil && !b.deleted && b.loaded.Undecoded
 	}
-	loaded, err := rows.Load(ctx, source.Reading{Options: o, Threads: u.Threads, Memory: int64(u.Memory), Onto: u.file})
-	if err != nil {
-		return nil, err
+	change := prepared.Change{Delete: batches[0].table, DeleteKeys: batches[1].table, Upsert: batches[2].table, Append: batches[3].table, Key: u.Label.Key()}
+	if u.draft, err = u.file.Draft(change, u.Threads); err != nil || !undecoded {
+		return err
 	}
-	if format := u.file.Rules.Format; loaded.Rules.Format != format {
-		return nil, fault.Inputf("%s is %s, but %s was prepared from %s; formats spell values differently, so export the rows in that format",
-			loaded.Files[0].Path, source.Title(loaded.Rules.Format), u.Path, source.Title(format))
-	}
-	if addInputs(&u.Label, loaded.Files, deleted); !deleted {
-		u.Label.Types = loaded.Types
-	}
-	if loaded.Undecoded && !deleted {
-		u.undecoded = loaded.Exact.Rows
-	} else if loaded.Undecoded {
-		if err := u.spellReplaced(loaded.Exact); err != nil {
-			return nil, err
-		}
-	}
-	switch {
-	case loaded.Rules.Format == source.JSONLines:
-		return withNullColumns(loaded.Exact, u.file.Names), nil
-	case loaded.Rules.Format == source.Delimited && o.Encoding == "":
-		err = u.checkEncoding(loaded.Exact)
-	}
-	return loaded.Exact, err
+	return u.checkReplaced(u.firstNew())
 }
 
-// withNullColumns adds the columns that a table lacks, as a field that no
-// object has is null in all of them.
-func withNullColumns(t *encode.Table, all []string) *encode.Table {
-	whole := *t
-	for _, name := range names.Without(all, t.Names) {
-		b := encode.NewColumnBuilder(len(whole.Names))
-		b.PadNull(t.Rows)
-		whole.Names, whole.Columns = append(slices.Clip(whole.Names), name), append(slices.Clip(whole.Columns), b.Column())
-	}
-	return &whole
-}
+// firstNew returns the first row of the draft that it appends.
+func (u *Update) firstNew() int { return u.file.Latest().Rows - len(u.draft.Removed) }
 
 // FindSets finds the difference sets of the draft, and first any that the file lacks. It is collective.
 func (u *Update) FindSets(ctx context.Context) (err error) {
+	if collective.BroadcastValue(u.Comm, u.Verdict == Skipped) {
+		return nil
+	}
 	if collective.BroadcastValue(u.Comm, u.oldSets == nil) {
 		if u.oldSets, err = u.findSets(ctx, u.old); err != nil {
 			return err
@@ -136,16 +146,41 @@ func (u *Update) FindSets(ctx context.Context) (err error) {
 	}
 	var next problem
 	if u.draft != nil {
-		next = problem{u.draft.Ruled, u.file.Rules.Nulls, surviving(u.oldSets, u.oldRows, u.draft.Removed)}
+		next = problem{u.draft.Ruled, u.file.Rules.Nulls, surviving(u.oldSets, u.file.Latest().Rows, u.draft.Removed)}
 	}
 	u.sets, err = u.findSets(ctx, next)
 	return err
 }
 
-// Commit writes the version and unlocks the file. If it returns the version, that is in place, even with an error.
-func (u *Update) Commit() (_ *prepared.Version, err error) {
-	if u.version, err = u.file.Commit(u.disk, u.draft, stamped(u.Label), u.sets); err != nil {
-		return nil, err
+// Judge checks the rules, and gives the Verdict. It keeps so many groups of offending rows for each rule.
+func (u *Update) Judge(ctx context.Context, shown int) error {
+	if u.Verdict == Skipped {
+		return nil
 	}
-	return u.version, u.disk.Close()
+	var report *verify.Report
+	var offended []prepared.Enforced
+	if len(u.Label.Enforced) > 0 {
+		if err := stopping.Await(ctx, func() (err error) {
+			report, offended, err = u.checkRules(ctx, shown)
+			return err
+		}); err != nil {
+			return explainStop(err)
+		}
+		u.Label.Broken, u.Label.Forced = Broken(report.Summaries), offended != nil && u.Force
+	}
+	if u.Verdict = Added; offended != nil && !u.Force {
+		u.Verdict = Refused
+	}
+	u.Version, u.Replaced, u.Rules, u.Offended = u.draft.Version(u.Label), u.draft.Replaced, report, offended
+	return nil
+}
+
+// Commit writes the version and unlocks the file. If it reports that the version is in place, that is so even with an error.
+func (u *Update) Commit() (inPlace bool, _ error) {
+	version, err := u.file.Commit(u.disk, u.draft, stamped(u.Label), u.sets)
+	if err != nil {
+		return false, err
+	}
+	u.Version = version
+	return true, u.disk.Close()
 }

@@ -4,82 +4,79 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
-	"hitucc/encode"
+	"github.com/dustin/go-humanize/english"
+
 	"hitucc/internal/base/names"
-	"hitucc/internal/output"
 	"hitucc/internal/source/prepared"
 )
 
-// WriteLog lists the versions of a file as text.
+// WriteLog lists the versions of a file as text. It has a column for rules only if the file ever had any.
 func WriteLog(w io.Writer, f *prepared.File) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "version\trecorded\teffective\trows\tdeleted\tappended\tinputs")
+	guarded := slices.ContainsFunc(f.Versions, func(v prepared.Version) bool { return v.Changed })
+	line := func(cells, rules string) {
+		if guarded {
+			cells += "\t" + rules
+		}
+		fmt.Fprintln(table, cells)
+	}
+	line("version\trecorded\teffective\trows\tdeleted\tappended\tinputs", "rules")
 	for _, v := range f.Versions {
 		var inputs []string
 		for _, input := range v.Inputs {
-			word := "append "
-			if input.Deleted {
-				word = "delete "
-			}
-			inputs = append(inputs, word+names.Printable(input.Path))
+			inputs = append(inputs, partOf(input)+" "+names.Printable(input.Path))
 		}
-		fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%d\t%d\t%s\n", v.Number, v.Recorded.Format(prepared.TimeLayout),
-			cmp.Or(names.Printable(v.Effective), "-"), v.Rows, v.Deleted, v.Appended, strings.Join(inputs, ", "))
+		line(fmt.Sprintf("%d\t%s\t%s\t%d\t%d\t%d\t%s", v.Number, v.Recorded.Format(prepared.TimeLayout),
+			cmp.Or(names.Printable(v.Effective), "-"), v.Rows, v.Deleted, v.Appended, cmp.Or(strings.Join(inputs, ", "), "-")), standing(&v.Guard, f.Names))
 	}
 	return table.Flush()
 }
 
-// logDocument is the log as JSON. Its names are a promise.
-type logDocument struct {
-	Format        string            `json:"format"`
-	FormatVersion int               `json:"format_version"`
-	Nulls         encode.NullRule   `json:"nulls"`
-	NullTexts     []string          `json:"null_texts"`
-	Trim          bool              `json:"trim"`
-	IgnoreCase    bool              `json:"ignore_case"`
-	QuotedEmpty   bool              `json:"quoted_empty,omitempty"`
-	Versions      []versionDocument `json:"versions"`
-	// Complete is false if damage hides later versions.
-	Complete bool `json:"complete"`
-}
-
-type versionDocument struct {
-	Number         int             `json:"number"`
-	ID             string          `json:"id"`
-	Recorded       string          `json:"recorded"`
-	Effective      string          `json:"effective,omitempty"`
-	ProgramVersion string          `json:"program_version"`
-	Rows           int             `json:"rows"`
-	Deleted        int             `json:"deleted"`
-	Appended       int             `json:"appended"`
-	Inputs         []inputDocument `json:"inputs"`
-}
-
-type inputDocument struct {
-	Deleted bool   `json:"deleted"`
-	Path    string `json:"path"`
-	SHA256  string `json:"sha256"`
-}
-
-func describe(v *prepared.Version) versionDocument {
-	d := versionDocument{Number: v.Number, ID: v.ID(), Recorded: v.Recorded.Format(prepared.TimeLayout), Effective: v.Effective,
-		ProgramVersion: v.Program, Rows: v.Rows, Deleted: v.Deleted, Appended: v.Appended}
-	for _, input := range v.Inputs {
-		d.Inputs = append(d.Inputs, inputDocument(input))
+func partOf(input prepared.Input) string {
+	switch {
+	case input.Deleted && input.ByKey:
+		return "delete-keys"
+	case input.Deleted:
+		return "delete"
+	case input.ByKey:
+		return "upsert"
 	}
-	return d
+	return "append"
 }
 
-// WriteLogJSON lists them as JSON.
-func WriteLogJSON(w io.Writer, f *prepared.File) error {
-	text := f.Rules.Text
-	d := logDocument{Format: "hitucc-log", FormatVersion: 1, Nulls: f.Rules.Nulls, NullTexts: text.Nulls, Trim: text.Trim,
-		IgnoreCase: text.IgnoreCase, QuotedEmpty: f.Rules.QuotedEmpty, Complete: f.Whole() == nil}
-	for i := range f.Versions {
-		d.Versions = append(d.Versions, describe(&f.Versions[i]))
+// standing says how a version stands to the rules.
+func standing(g *prepared.Guard, columns []string) string {
+	broken := g.BrokenRules()
+	var parts []string
+	if g.Changed && len(g.Enforced) == 0 {
+		return "dropped"
+	} else if g.Changed {
+		parts = append(parts, "set: "+Rules(g.Enforced, columns))
 	}
-	return output.JSON{Indent: true, EscapeHTML: true}.Write(w, d)
+	switch {
+	case g.Forced:
+		parts = append(parts, "forced, breaking "+Rules(broken, columns))
+	case broken != nil:
+		parts = append(parts, "still broken: "+Rules(broken, columns))
+	case len(g.Enforced) > 0 && !g.Changed:
+		return "hold"
+	}
+	return cmp.Or(strings.Join(parts, "; "), "-")
+}
+
+// Rules names the first few rules of a table with these columns, and counts the others.
+func Rules(rules []prepared.Enforced, columns []string) string {
+	const named = 3
+	var titles []string
+	for _, rule := range describeRules(rules[:min(len(rules), named)], names.Printed(columns)) {
+		titles = append(titles, rule.String())
+	}
+	if len(rules) > named {
+		titles = append(titles, names.Plural(len(rules)-named, "other rule"))
+	}
+	return english.WordSeries(titles, "and")
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"hitucc/internal/base/names"
+	"hitucc/internal/output/keyreport"
 	"hitucc/internal/source"
 )
 
@@ -95,13 +96,25 @@ func figureDifferences(then, now *result, sameExcess bool) (lines []string) {
 		lines = append(lines, "they are the same, but for another number of distinct or tolerated rows")
 	}
 	// Another release may word its reasons otherwise.
-	if then.ProgramVersion == now.ProgramVersion && !reflect.DeepEqual(then.Ranking, now.Ranking) {
+	if then.ProgramVersion == now.ProgramVersion && !reflect.DeepEqual(then.verdicts(), now.verdicts()) {
 		lines = append(lines, "they are the same, but ranked for other reasons")
 	}
 	if then.DuplicateRows != now.DuplicateRows {
 		lines = append(lines, fmt.Sprintf("%s then, %d now", names.Plural(then.DuplicateRows, "duplicate row"), now.DuplicateRows))
 	}
 	return lines
+}
+
+// verdicts returns the ranking without the last reason of each key. That only words the verdict's
+// two figures, and release 0.1.0 has done so in two ways.
+func (res *result) verdicts() []keyreport.Verdict {
+	verdicts := slices.Clone(res.Ranking)
+	for i, v := range verdicts {
+		if !res.ofDependencies() && len(v.Reasons) > 0 {
+			verdicts[i].Reasons = v.Reasons[:len(v.Reasons)-1]
+		}
+	}
+	return verdicts
 }
 
 // excess returns the rows to remove for each near-key.

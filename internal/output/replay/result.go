@@ -88,7 +88,7 @@ func readResult(r io.Reader, name string, v *vocabulary) (*result, error) {
 	case known && res.FormatVersion > newest:
 		return nil, fault.Inputf("%s was written by a newer release of hitucc: it has format %d, and this release reads up to format %d; upgrade hitucc",
 			name, res.FormatVersion, newest)
-	case keysErr != nil:
+	case keysErr != nil && (known || res.Format == ""):
 		return nil, foreign(keysErr)
 	case !known || res.FormatVersion < 1:
 		return nil, foreign(fmt.Errorf("its format is not %q", keyreport.DocumentFormat))

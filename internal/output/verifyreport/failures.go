@@ -19,15 +19,15 @@ var nouns = []struct{ kind, noun string }{
 	{verify.KindNotNull, "not-null rule"}, {schemadoc.KindForeign, "foreign key"},
 }
 
-// failures prints the checks of a file that fail, those of flags in any case, and a last line on all.
-func (p *printer) failures(doc document) {
+// failures prints so many checks of a file that fail, those of flags in any case, and a last line on all.
+func (p *printer) failures(doc document, most int) {
 	failed, hidden, kinds := 0, 0, map[string]int{}
 	for _, c := range doc.Checks {
 		if kinds[c.Kind]++; !c.Holds {
 			failed++
 		}
 		switch {
-		case !c.fromFile(), !c.Holds && failed <= mostFailures:
+		case !c.fromFile(), !c.Holds && failed <= most:
 			p.check(c)
 		case !c.Holds:
 			hidden++
@@ -49,7 +49,7 @@ func (p *printer) failures(doc document) {
 	if doc.DistinctRows > 0 {
 		scope = names.Plural(doc.DistinctRows, "distinct row")
 	}
-	if tolerance := doc.Checks[0].Tolerance; tolerance > 0 {
+	if tolerance := max(doc.Checks[0].Tolerance, doc.Checks[len(doc.Checks)-1].Tolerance); tolerance > 0 {
 		scope += ", with a tolerance of " + names.Plural(tolerance, "row")
 	}
 	if failed > 0 {

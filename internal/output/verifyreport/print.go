@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,9 +17,9 @@ import (
 
 // WriteText prints reports for people. Of the rules of a file it prints those that fail, and counts the others.
 func WriteText(w io.Writer, reports ...*verify.Report) error {
-	var p printer
-	if doc := describe(reports, names.Printed); len(doc.Checks) > 0 && doc.Checks[0].fromFile() {
-		p.failures(doc)
+	p := printer{listsAll: fmt.Sprintf("hitucc verify %s FILE writes", option.Violations)}
+	if doc := describe(reports, names.Printed); slices.ContainsFunc(doc.Checks, func(c check) bool { return c.fromFile() }) {
+		p.failures(doc, mostFailures)
 	} else {
 		for _, c := range doc.Checks {
 			p.check(c)
@@ -30,7 +31,8 @@ func WriteText(w io.Writer, reports ...*verify.Report) error {
 
 type printer struct {
 	bytes.Buffer
-	manyFiles bool // in the table at hand
+	manyFiles bool   // in the table at hand
+	listsAll  string // how to see the rows that are not shown
 }
 
 // title writes a rule. A key or a dependency is as its flag takes it, after the flag's name.
@@ -55,6 +57,8 @@ func (p *printer) check(c check) {
 	switch {
 	case !c.Holds:
 		fmt.Fprintf(p, "does not hold; %d of %s %s\n", c.Remove, count(rows, "row"), c.fault())
+	case c.fromFile():
+		fmt.Fprintln(p, "holds")
 	case *c.Minimal:
 		fmt.Fprintln(p, "holds, and is minimal")
 	case len(c.Enough) > 0:
@@ -81,7 +85,7 @@ func (p *printer) check(c check) {
 		}
 	}
 	if len(c.Groups) < c.GroupCount {
-		fmt.Fprintf(p, "  %d of %s shown; hitucc verify %s FILE writes all %s\n", len(c.Groups), count(c.GroupCount, "group"), option.Violations, count(c.Offending, "offending row"))
+		fmt.Fprintf(p, "  %d of %s shown; %s all %s\n", len(c.Groups), count(c.GroupCount, "group"), p.listsAll, count(c.Offending, "offending row"))
 	}
 }
 
@@ -104,11 +108,7 @@ func assignments(columns []string, values []*string) string {
 	}
 	parts := make([]string, len(columns))
 	for i, name := range columns {
-		value := "null"
-		if values[i] != nil {
-			value = names.Quote(*values[i])
-		}
-		parts[i] = name + "=" + value
+		parts[i] = name + "=" + names.QuoteOrNull(values[i])
 	}
 	return strings.Join(parts, ", ")
 }

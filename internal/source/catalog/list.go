@@ -148,7 +148,7 @@ func (l *lister) entriesOf(path string, alone bool) (entries []entry, _ error) {
 // add takes the tables of an entry.
 func (l *lister) add(ctx context.Context, e entry) error {
 	s := e.survey
-	t := Table{Name: stem(e.path, e.isFolder), Paths: []string{e.path}, Survey: source.Survey{Bytes: s.Bytes, Stamps: s.Stamps}, InFolder: e.isFolder && e.inFolder}
+	t := Table{Name: Stem(e.path, e.isFolder), Paths: []string{e.path}, Survey: source.Survey{Bytes: s.Bytes, Stamps: s.Stamps}, InFolder: e.isFolder && e.inFolder}
 	switch {
 	case s.Database:
 		return l.addDatabase(ctx, e.path)
@@ -193,15 +193,15 @@ func (l *lister) addMembers(t Table, members []source.Member) error {
 		case source.IsPart(file, false) || source.IsPart(path.Base(folder), true):
 			return fault.Inputf("%s holds the parts of a table, such as %s; unpack it, and name the folder", source.DisplayName(t.Paths[0]), names.Quote(m.Path))
 		default:
-			t.Name, t.Member, t.Survey.Bytes = stem(file, false), m.Path, m.Bytes
+			t.Name, t.Member, t.Survey.Bytes = Stem(file, false), m.Path, m.Bytes
 			l.Tables = append(l.Tables, t)
 		}
 	}
 	return nil
 }
 
-// stem returns the name of a file's or a folder's table. A folder may have a dot in its name, or be called orders.parquet.
-func stem(path string, isFolder bool) string {
+// Stem returns the name of a file's or a folder's table. A folder may have a dot in its name, or be called orders.parquet.
+func Stem(path string, isFolder bool) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}

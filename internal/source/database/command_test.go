@@ -165,6 +165,7 @@ func TestPasswords(t *testing.T) {
 		u.run(1, 2, refused, bare)
 		u.run(1, 2, "cannot open "+bare+": ", d.URL(dbtest.User+":hunter2wrong"))
 		u.run(1, 0, `"path": "`+bare+`"`, bare+"&password="+encoded, "--format", "json")
+		u.run(1, 0, "The password is left out of the URL", d.Location(), "--query", "SELECT 1 AS x FROM t", "--format", "html")
 		u.run(1, 2, "write @ as %40", d.URL(dbtest.User+":"+dbtest.Password))
 		u.run(1, 2, bare, d.Location()+map[string]string{"postgres": "&connect_timeout=soon", "mysql": "&ssl-mode=REQUIRED"}[kind])
 		for _, args := range [][]string{{"log"}, {"replay"}, {"update", "--append", "t.csv"}, {"t.csv", "--threads"}} {

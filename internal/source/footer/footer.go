@@ -1,5 +1,5 @@
 // Package footer tells the totals and notes that end an export from the rows of its
-// table. That is a guess, so it only ever leads to advice.
+// table. That is a guess, so it drops no line that no option asks to drop.
 package footer
 
 import (
@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 
+	"hitucc/encode"
 	"hitucc/internal/base/option"
 )
 
@@ -39,17 +40,25 @@ func KindOf(cells iter.Seq[[]byte]) Kind {
 		if filled == 1 && isLabel(cell) || filled == 2 && isCount(first, cell) {
 			return Note
 		}
-		if filled > 1 && (!indented || !isAmount(first) || !isAmount(cell)) {
+		if filled > 1 && (!indented || !IsAmount(first) || !IsAmount(cell)) {
 			return Data
 		}
 	}
 	switch {
 	case filled == 0:
 		return Empty
-	case columns > 2 && indented && isAmount(first), columns > 1 && bytes.ContainsAny(first, " :") && !isTime(first):
+	case columns > 2 && indented && IsAmount(first), columns > 1 && bytes.ContainsAny(first, " :") && !isTime(first):
 		return Note
 	}
 	return Data
+}
+
+// KindOfRow is KindOf for a row of a table.
+func KindOfRow(t *encode.Table, row int) Kind {
+	return KindOf(func(yield func([]byte) bool) {
+		for i := 0; i < len(t.Columns) && yield(t.Columns[i].Value(row)); i++ {
+		}
+	})
 }
 
 var labels = []string{"total", "totals", "subtotal", "grand total", "sum", "totale", "totaal", "gesamt", "summe", "trailer", "*", "**"}
@@ -69,7 +78,7 @@ func isLabel(cell []byte) bool {
 func isCount(number, rest []byte) bool {
 	rest, ok := bytes.CutPrefix(rest, []byte("row"))
 	rest = bytes.TrimPrefix(rest, []byte("s"))
-	return ok && (len(rest) == 0 || bytes.IndexAny(rest, " ()") == 0) && isAmount(bytes.TrimPrefix(number, []byte("(")))
+	return ok && (len(rest) == 0 || bytes.IndexAny(rest, " ()") == 0) && IsAmount(bytes.TrimPrefix(number, []byte("(")))
 }
 
 // isTime reports whether a cell is like 2024-05-01 12:00, which alone in a row is a reading that lacks its values.
@@ -78,7 +87,8 @@ func isTime(cell []byte) bool {
 	return found && len(before) > 0 && len(bytes.Trim(before, "0123456789-/. T")) == 0
 }
 
-func isAmount(cell []byte) bool {
+// IsAmount reports whether a cell has digits, and else only the signs that go with numbers.
+func IsAmount(cell []byte) bool {
 	return bytes.ContainsAny(cell, "0123456789") && len(bytes.Trim(cell, "0123456789.,+-% $€£")) == 0
 }
 

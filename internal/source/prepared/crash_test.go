@@ -45,15 +45,20 @@ func (d *failing) Sync() error {
 }
 
 func TestFailureAtEveryByteLeavesEarlierVersionsWhole(t *testing.T) {
+	failAtEveryByte(t, Change{Delete: fromText("a,b", "1,x"), Append: fromText("a,b", "3,y", "4,")}, Label{})
+	// This one also raises the file's format.
+	failAtEveryByte(t, Change{DeleteKeys: fromText("a", "1"), Upsert: fromText("a,b", "2,z")}, Label{Guard: keyOn(0)})
+}
+
+func failAtEveryByte(t *testing.T, change Change, label Label) {
 	start := create(fromText("a,b", "1,x", "2,y"), plain, nil).data
-	change := Change{Delete: fromText("a,b", "1,x"), Append: fromText("a,b", "3,y", "4,")}
 	done := &memoryDisk{bytes.Clone(start)}
-	must(0, commit(done, done, change, Label{}))
+	must(0, commit(done, done, change, label))
 	states := []string{dump(must(load(done, "1", Selection{}))), dump(must(load(done, "2", Selection{})))}
 	for _, killed := range []bool{false, true} {
 		for budget, err := 0, error(syscall.ENOSPC); err != nil; budget++ {
 			disk := &failing{&memoryDisk{bytes.Clone(start)}, budget, killed, bytes.Clone(start)}
-			if err = commit(disk, disk, change, Label{}); err != nil && !errors.Is(err, syscall.ENOSPC) {
+			if err = commit(disk, disk, change, label); err != nil && !errors.Is(err, syscall.ENOSPC) {
 				t.Fatalf("after %d bytes: %v", budget, err)
 			}
 			for _, left := range []*memoryDisk{disk.memoryDisk, {disk.synced}} {
@@ -65,7 +70,7 @@ func TestFailureAtEveryByteLeavesEarlierVersionsWhole(t *testing.T) {
 				if versions == 1 && !killed && len(left.data) != len(start) && left == disk.memoryDisk && budget < len(done.data)-len(start) {
 					t.Errorf("after %d bytes: a failed write was left on a full disk", budget)
 				}
-				if versions == 1 && (commit(left, left, change, Label{}) != nil || !bytes.Equal(left.data, done.data)) {
+				if versions == 1 && (commit(left, left, change, label) != nil || !bytes.Equal(left.data, done.data)) {
 					t.Fatalf("after %d bytes: trying again gives another file than an unbroken run", budget)
 				}
 			}

@@ -35,8 +35,20 @@ func describe(data []byte) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		fmt.Fprintf(&text, "\nversion %d %s\n%s %q %q %+v\n%d rows +%d -%d, sets %v\n%s", v.Number, v.ID(),
-			v.Recorded.Format(TimeLayout), v.Effective, v.Program, v.Inputs, v.Rows, v.Appended, v.Deleted, sets, dump(t.Exact))
+		var inputs []string
+		for _, input := range v.Inputs {
+			inputs = append(inputs, fmt.Sprintf("{Deleted:%t Path:%s SHA256:%s}", input.Deleted, input.Path, input.SHA256))
+		}
+		fmt.Fprintf(&text, "\nversion %d %s\n%s %q %q %s\n%d rows +%d -%d, sets %v\n%s", v.Number, v.ID(),
+			v.Recorded.Format(TimeLayout), v.Effective, v.Program, inputs, v.Rows, v.Appended, v.Deleted, sets, dump(t.Exact))
+		if v.extension() == nil {
+			continue
+		}
+		causes, err := new(scratch).read(f.source, &v.causes)
+		if err != nil {
+			return "", f.explain(err)
+		}
+		fmt.Fprintf(&text, "reading %q, %+v\n%d upserted, causes %v, inputs %+v\n", v.Reading, v.Guard, v.Upserted, causes, v.Inputs)
 	}
 	return text.String(), f.Whole()
 }
@@ -153,6 +165,7 @@ func decodeSoundly(t *testing.T, data []byte) {
 func FuzzFile(f *testing.F) {
 	f.Add(kept())
 	f.Add(keptWithKinds())
+	f.Add(keptExtended(formatPlain + extended))
 	f.Fuzz(decodeSoundly)
 }
 

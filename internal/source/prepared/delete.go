@@ -1,105 +1,135 @@
 package prepared
 
 import (
-	"math/bits"
 	"slices"
 
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
-	"hitucc/internal/base/parallel"
+	"hitucc/internal/core/codes"
 	"hitucc/internal/core/groups"
 )
 
-// delete finds the oldest live row that equals each row of a table.
-func (d *Draft) delete(f *File, t *encode.Table, threads int) error {
-	t, err := f.arrange(t)
-	if err != nil {
-		return err
-	}
-	stored, err := f.storedTable(f.Versions, Selection{Threads: threads, values: true})
-	if err != nil {
-		return f.explain(err)
-	}
+// cause says why a version deletes a row. Files store these numbers.
+type cause byte
+
+const (
+	none     cause = iota
+	equalRow       // of Change.Delete
+	equalKey       // of Change.DeleteKeys
+	replaced       // by a row of Change.Upsert
+)
+
+// removal finds the rows that a change deletes.
+type removal struct {
+	*File
+	threads int
+	live    []uint32 // stored rows
+	causes  []cause  // for each of those
+}
+
+// remove records the deletions of a change in the draft.
+func (d *Draft) remove(f *File, change Change, threads int) error {
 	live, err := f.liveRows(f.Versions)
 	if err != nil {
 		return f.explain(err)
 	}
-	if err := f.admit(deleteBytes(stored, t, f.Rules.Text, threads)); err != nil {
+	r := &removal{f, threads, live, make([]cause, len(live))}
+	for i, t := range []*encode.Table{change.Delete, change.DeleteKeys, change.Upsert} {
+		if t == nil {
+			continue
+		}
+		if err := r.mark(t, equalRow+cause(i), change.Key); err != nil {
+			return err
+		}
+	}
+	var gone []uint32
+	var causes []byte
+	for position, why := range r.causes {
+		if why != none {
+			d.Removed, gone, causes = append(d.Removed, uint32(position)), append(gone, live[position]), append(causes, byte(why))
+		}
+		if why == replaced {
+			d.Replaced++
+		}
+	}
+	d.version.Deleted, d.version.deletions = len(gone), deletionsBlock(gone)
+	if change.DeleteKeys != nil || change.Upsert != nil {
+		d.version.causes = newBlock(causes)
+	}
+	return nil
+}
+
+// mark gives a cause to the rows that an arranged table removes for it.
+func (r *removal) mark(t *encode.Table, why cause, key *Enforced) error {
+	sel, nulls := Selection{Threads: r.threads, values: true}, encode.NullsEqual
+	if why != equalRow {
+		sel.Positions, nulls = key.Columns, key.Nulls
+	}
+	stored, err := r.storedTable(r.Versions, sel)
+	if err != nil {
+		return r.explain(err)
+	}
+	if err := r.admit(deleteBytes(stored, t, r.Rules.Text, r.threads)); err != nil {
 		return err
 	}
-	err = d.match(f, stored, live, mapColumns(t, func(i int) encode.Column { return spellLike(&stored.Columns[i], &t.Columns[i]) }), threads)
-	if err != nil && f.format == formatPlain && spellingsOf(t.Columns) != nil {
+	match := func(spell func(stored, c *encode.Column) encode.Column) error {
+		spelt := *t
+		spelt.Columns = make([]encode.Column, len(stored.Columns))
+		for i := range stored.Columns {
+			spelt.Columns[i] = spell(&stored.Columns[i], t.Column(stored.Columns[i].Position))
+		}
+		return r.match(firstsOf(encode.Concat(stored, &spelt).Apply(r.Rules.Text, r.threads), nulls), t, why)
+	}
+	if err = match(spellLike); err != nil && r.spelling == formatPlain && spellingsOf(t.Columns) != nil {
 		// Without kinds, one version may hold a string in quotes and another without.
-		return d.match(f, stored, live, mapColumns(t, func(i int) encode.Column { return respell(&t.Columns[i], t.Columns[i].Spelling.Text) }), threads)
+		return match(func(_, c *encode.Column) encode.Column { return respell(c, c.Spelling.Text) })
 	}
 	return err
 }
 
-// mapColumns returns the table with other columns.
-func mapColumns(t *encode.Table, column func(i int) encode.Column) *encode.Table {
-	mapped := *t
-	mapped.Columns = make([]encode.Column, len(t.Columns))
-	for i := range mapped.Columns {
-		mapped.Columns[i] = column(i)
+// firstsOf returns for each row the first that agrees with it in all coded columns.
+func firstsOf(t *encode.Table, nulls encode.NullRule) []uint32 {
+	vectors := make([]*codes.Vector, len(t.Columns))
+	for i := range t.Columns {
+		vectors[i] = new(t.Columns[i].Under(nulls))
 	}
-	return &mapped
+	return groups.Of(t.Rows, vectors...).Firsts(t.Rows)
 }
 
-// match records the deletions, if each row of a table has its own among the live stored rows.
-func (d *Draft) match(f *File, stored *encode.Table, live []uint32, t *encode.Table, threads int) error {
-	columns := encode.Concat(stored, t).Apply(f.Rules.Text, threads).Columns
-	waiting := make(map[uint64][]uint32, t.Rows)
-	for row, hash := range hashRows(columns, groups.Range(stored.Rows, stored.Rows+t.Rows), threads) {
-		waiting[hash] = append(waiting[hash], uint32(stored.Rows+row))
+// match takes the firstsOf the stored rows followed by those of a table. A whole row
+// removes its oldest equal, and a key all. After an error no row is marked.
+func (r *removal) match(firsts []uint32, t *encode.Table, why cause) error {
+	given := firsts[len(firsts)-t.Rows:]
+	wanted, found := make([]uint32, len(firsts)), make([]uint32, len(firsts))
+	for _, first := range given {
+		wanted[first]++
 	}
-	var gone, removed []uint32
-	for position, hash := range hashRows(columns, live, threads) {
-		rows := waiting[hash]
-		match := slices.IndexFunc(rows, func(row uint32) bool { return sameRow(columns, live[position], row) })
-		if match < 0 {
-			continue
+	causes := slices.Clone(r.causes)
+	for position, row := range r.live {
+		first := firsts[row]
+		if causes[position] == none && wanted[first] > 0 && (why != equalRow || found[first] < wanted[first]) {
+			causes[position] = why
+			found[first]++
 		}
-		rows[match] = rows[0]
-		waiting[hash] = rows[1:]
-		gone, removed = append(gone, live[position]), append(removed, uint32(position))
 	}
-	if len(gone) < t.Rows {
-		first := t.Rows
-		for _, rows := range waiting {
-			for _, row := range rows {
-				first = min(first, int(row)-stored.Rows)
-			}
+	var missing []int
+	for row, first := range given {
+		if found[first] == 0 {
+			missing = append(missing, row)
+		} else if why == equalRow {
+			found[first]--
 		}
-		file, line := t.Origins.Of(first)
-		return fault.Inputf("%s, line %d: %s has no such row left to delete (%d of %d rows are not there); remove or correct them",
-			names.Printable(t.Origins.Files[file]), line, f.name, t.Rows-len(gone), t.Rows)
 	}
-	d.Removed, d.version.Deleted, d.version.deletions = removed, len(gone), deletionsBlock(gone)
+	if len(missing) > 0 && why != replaced {
+		what := "such row"
+		if why == equalKey {
+			what = "row with that key"
+		}
+		file, line := t.Origins.Of(missing[0])
+		return fault.Inputf("%s, line %d: %s has no %s left to delete (%d of %d rows are not there); remove or correct them",
+			names.Printable(t.Origins.Files[file]), line, r.name, what, len(missing), t.Rows)
+	}
+	r.causes = causes
 	return nil
-}
-
-func hashRows(columns []encode.Column, rows []uint32, threads int) []uint64 {
-	const batch = 4096
-	hashes := make([]uint64, len(rows))
-	parallel.For(threads, (len(rows)+batch-1)/batch, func(_, item int) {
-		rows := rows[item*batch : min(len(rows), (item+1)*batch)]
-		hashes, codes := hashes[item*batch:], make([]uint32, len(rows))
-		for i := range columns {
-			columns[i].Codes.Gather(codes, rows)
-			for row, code := range codes {
-				hashes[row] = (bits.RotateLeft64(hashes[row], 29) ^ uint64(code)) * 0x9e3779b97f4a7c15
-			}
-		}
-	})
-	return hashes
-}
-
-func sameRow(columns []encode.Column, a, b uint32) bool {
-	for i := range columns {
-		if columns[i].Codes.At(int(a)) != columns[i].Codes.At(int(b)) {
-			return false
-		}
-	}
-	return true
 }

@@ -1,22 +1,28 @@
 package prepared
 
 import (
+	"cmp"
 	"slices"
 
 	"hitucc/encode"
 	"hitucc/internal/base/fault"
-	"hitucc/internal/base/names"
 	"hitucc/internal/base/parallel"
 	"hitucc/internal/core/codes"
 )
 
-// Change is what makes a version out of the one before. Its tables have all
-// columns coded, in any order, and no text rules applied. Either may be nil.
+// Change is what makes a version out of the one before. Its tables come from Arrange, have
+// no text rules applied, and apply in this order. Any may be nil. Values are equal under
+// the file's text rules.
 type Change struct {
-	// Delete applies first. Each of its rows removes the oldest row that is
-	// equal under the file's text rules, nulls equal.
+	// Each row of Delete removes the oldest row that equals it, nulls equal.
 	Delete *encode.Table
+	// Each row of DeleteKeys removes all rows that agree with it in Key. It needs no other columns.
+	DeleteKeys *encode.Table
+	// The rows of Upsert do the same, but need not find any, and are then appended.
+	Upsert *encode.Table
 	Append *encode.Table
+	// Key must be that of the Guard that the version is committed with, if it is needed.
+	Key *Enforced
 }
 
 // Draft is the next version of a file, not yet written.
@@ -25,8 +31,17 @@ type Draft struct {
 	Tables
 	// Removed lists the deleted rows of the version before, ascending.
 	Removed []uint32
+	// Replaced counts those of them that an upsert removed.
+	Replaced int
 
 	version Version
+}
+
+// Version returns what is known of the version before it is committed: it has no ID.
+func (d *Draft) Version(label Label) *Version {
+	v := d.version
+	v.Label = label
+	return &v
 }
 
 // Draft works out the version that a change makes of the latest.
@@ -34,29 +49,37 @@ func (f *File) Draft(change Change, threads int) (*Draft, error) {
 	if err := f.Whole(); err != nil {
 		return nil, err
 	}
-	d := &Draft{version: Version{Number: len(f.Versions) + 1, origins: originsBlock(new(encode.Origins), 0), spellings: f.Latest().spellings}}
-	if change.Delete != nil {
-		if err := d.delete(f, change.Delete, threads); err != nil {
+	d := &Draft{version: Version{
+		Number: len(f.Versions) + 1, firstRow: f.latest.stored, origins: originsBlock(new(encode.Origins), 0), spellings: f.Latest().spellings,
+	}}
+	if cmp.Or(change.Delete, change.DeleteKeys, change.Upsert) != nil {
+		if err := d.remove(f, change, threads); err != nil {
 			return nil, err
 		}
 	}
-	if change.Append != nil {
-		if err := d.append(f, change.Append, threads); err != nil {
+	if change.Upsert != nil {
+		d.version.Upserted = change.Upsert.Rows
+	}
+	if added := slices.DeleteFunc([]*encode.Table{change.Upsert, change.Append}, func(t *encode.Table) bool { return t == nil }); len(added) > 0 {
+		if err := d.append(f, added, threads); err != nil {
 			return nil, err
 		}
 	}
 	d.version.Rows = f.latest.live - d.version.Deleted + d.version.Appended
 	// Decoding the draft, as a reader will, means that the sets are found for the very rows stored.
 	var err error
-	d.Tables, err = f.tables(append(slices.Clip(f.Versions), d.version), Selection{Text: f.Rules.Text, Threads: threads})
+	d.Tables, err = f.tables(append(slices.Clip(f.Versions), d.version), nil, Selection{Text: f.Rules.Text, Threads: threads})
 	return d, f.explain(err)
 }
 
-func (d *Draft) append(f *File, t *encode.Table, threads int) error {
-	t, err := f.arrange(t)
-	if err != nil {
-		return err
+func (d *Draft) append(f *File, tables []*encode.Table, threads int) error {
+	room := encode.MaxRows - f.latest.stored
+	for _, t := range tables {
+		if room -= t.Rows; room < 0 {
+			return fault.Inputf("%s cannot take more than %d rows, deleted ones included; prepare a new file from it", f.name, encode.MaxRows)
+		}
 	}
+	t := encode.Concat(tables...)
 	columns, err := f.storedColumns(f.Versions, Selection{Threads: threads, noRows: true, values: true})
 	if err != nil {
 		return f.explain(err)
@@ -105,37 +128,6 @@ func recode(stored, c *encode.Column) encode.Column {
 		stored.Codes.Set(row, uint32(recoded[c.Codes.At(row)]))
 	}
 	return *stored
-}
-
-// arrange returns the table with its columns in the file's order, if it can be joined to the stored rows.
-func (f *File) arrange(t *encode.Table) (*encode.Table, error) {
-	if t.Rows > encode.MaxRows-f.latest.stored {
-		return nil, fault.Inputf("%s cannot take more than %d rows, deleted ones included; prepare a new file from it", f.name, encode.MaxRows)
-	}
-	arranged := &encode.Table{Names: f.Names, Rows: t.Rows, Origins: t.Origins}
-	for position, name := range f.Names {
-		at := slices.Index(t.Names, name)
-		if at < 0 || len(t.Names) != len(f.Names) {
-			return nil, f.otherColumns(t)
-		}
-		arranged.Columns = append(arranged.Columns, t.Columns[at])
-		arranged.Columns[position].Position = position
-	}
-	return arranged, f.checkKinds(arranged)
-}
-
-func (f *File) otherColumns(t *encode.Table) error {
-	var how string
-	missing, extra := names.Without(f.Names, t.Names), names.Without(t.Names, f.Names)
-	switch {
-	case len(missing) > 0 && len(extra) > 0:
-		how = "lacks " + names.Brief(missing) + " and has " + names.Brief(extra)
-	case len(missing) > 0:
-		how = "lacks " + names.Brief(missing)
-	default:
-		how = "also has " + names.Brief(extra)
-	}
-	return fault.Inputf("%s has other columns than %s: it %s; give it the same header, or prepare a new file", names.Printable(t.Origins.Files[0]), f.name, how)
 }
 
 // appendRows stores the rows of a table, given as columns whose codes continue those before.

@@ -30,6 +30,13 @@ func (w *fieldWriter) texts(list []string) {
 	}
 }
 
+func (w *fieldWriter) numbers(list []int) {
+	w.number(len(list))
+	for _, n := range list {
+		w.number(n)
+	}
+}
+
 // fieldReader reads what a fieldWriter built. After the first fault it returns
 // zeros, so its user need only ask at the end.
 type fieldReader struct {
@@ -75,6 +82,14 @@ func (r *fieldReader) texts() []string {
 	list := make([]string, r.count())
 	for i := range list {
 		list[i] = r.text()
+	}
+	return list
+}
+
+// numbers returns nil for an empty list.
+func (r *fieldReader) numbers(most int) (list []int) {
+	for n := r.count(); n > 0 && !r.failed; n-- {
+		list = append(list, r.number(most))
 	}
 	return list
 }

@@ -23,12 +23,14 @@ type File struct {
 	// Memory makes Tables and Draft refuse what would not fit it.
 	Memory memory.Bound
 
-	name    string
-	format  uint32
-	source  io.ReaderAt
-	end     int64  // of the last of Versions
-	latest  totals // after the last of Versions
-	nextErr error  // why the next version cannot be read
+	name string
+	// spelling is the format, less extended if that has been added.
+	spelling uint32
+	extended bool
+	source   io.ReaderAt
+	end      int64  // of the last of Versions
+	latest   totals // after the last of Versions
+	nextErr  error  // why the next version cannot be read
 }
 
 // A record opens with its manifest's size and its digest.
@@ -39,7 +41,9 @@ const frameSize = 8 + sha256.Size
 func Open(source io.ReaderAt, name string) (*File, error) {
 	f := &File{name: names.Printable(name), source: source, end: int64(headerSize)}
 	format, committed, err := readHeader(source)
-	f.format = format
+	if f.spelling, f.extended = format, format > extended; f.extended {
+		f.spelling -= extended
+	}
 	for err == nil && f.end < committed {
 		err = f.readRecord(committed)
 	}
@@ -77,11 +81,17 @@ func (f *File) readRecord(committed int64) error {
 		f.latest = emptyTotals(len(f.Names))
 	}
 	v := r.version(f.latest)
-	switch f.format {
+	if v.Number = len(f.Versions) + 1; v.Number > 1 {
+		v.Reading, v.Enforced = f.Latest().Reading, f.Latest().Enforced
+	}
+	switch f.spelling {
 	case formatWithKinds:
 		v.spellings = r.spellings(len(f.Names))
 	case formatWithTypes:
 		v.Types = r.types(f.Names)
+	}
+	if f.extended && len(r.rest) > 0 {
+		r.extension(&v, len(f.Names))
 	}
 	if !r.done() {
 		return damage("a manifest is malformed")
@@ -95,7 +105,7 @@ func (f *File) readRecord(committed int64) error {
 	if err := f.reaches(end); err != nil {
 		return err
 	}
-	v.Number, v.digest = len(f.Versions)+1, digest
+	v.digest = digest
 	f.Versions, f.end, f.latest = append(f.Versions, v), end, f.latest.after(&v)
 	return nil
 }

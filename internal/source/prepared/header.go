@@ -10,6 +10,8 @@
 // them, syncs, and only then raises that number, so a crash leaves at worst
 // some bytes past the end, which readers ignore and the next writer removes.
 // The number also tells a file that was cut off from one that has fewer versions.
+// If the record needs a newer format, that is synced in between. It is one byte, and
+// the earlier records are valid in both formats.
 package prepared
 
 import (
@@ -27,20 +29,23 @@ const Signature = "\x89HITUCC"
 // magic goes on as PNG's does, so that a transfer which rewrites line ends spoils it.
 const magic = Signature + "\r\n\x1a\n\x00"
 
-// A new file gets the oldest format that can hold it, and keeps that for good.
+// The first three formats say how a file spells its values, which never changes.
 const (
 	formatPlain     = 1
 	formatWithKinds = 2 // its values are JSON values, as encode.Marked spells them
 	formatWithTypes = 3 // each version has Label.Types
+	// extended is added to the format with the first manifest that has an extension.
+	extended = 3
 	// formatVersion is the newest format that this release reads.
-	formatVersion = formatWithTypes
+	formatVersion = formatWithTypes + extended
 )
 
 // The header is magic, the format version and two copies of the commit mark.
 // A writer syncs the first copy before it touches the second, so whichever is
 // the first whole one is true, even after a torn write or during a write.
 const (
-	firstMark  = len(magic) + 4
+	formatAt   = len(magic)
+	firstMark  = formatAt + 4
 	markSize   = 8 + 4
 	headerSize = firstMark + 2*markSize
 )
@@ -77,7 +82,7 @@ func readHeader(r io.ReaderAt) (uint32, int64, error) {
 	if !bytes.HasPrefix([]byte(magic), header[:min(n, len(magic))]) {
 		return 0, 0, damage("its first bytes were changed, as by a transfer in text mode")
 	}
-	format := binary.LittleEndian.Uint32(header[len(magic):])
+	format := binary.LittleEndian.Uint32(header[formatAt:])
 	switch {
 	case format > formatVersion:
 		return 0, 0, fmt.Errorf("%w: it has format %d, and this release reads up to format %d", errNewer, format, formatVersion)

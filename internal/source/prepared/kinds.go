@@ -26,7 +26,7 @@ func spellingsOf(columns []encode.Column) []encode.Spelling {
 }
 
 // HasKinds reports whether the file tells JSON strings from other values.
-func (f *File) HasKinds() bool { return f.format == formatWithKinds }
+func (f *File) HasKinds() bool { return f.spelling == formatWithKinds }
 
 // checkKinds refuses values without kinds for a file that has them.
 func (f *File) checkKinds(t *encode.Table) error {

@@ -115,7 +115,7 @@ func TestFormat2StillOpensAndGrows(t *testing.T) {
 func TestOnlyKindsNeedFormat2(t *testing.T) {
 	for want, table := range map[uint32]*encode.Table{formatPlain: fromText("id", "7"), formatWithKinds: fromJSON(`7`)} {
 		file := create(table, plain, nil)
-		if got := must(Open(file, "")).format; got != want {
+		if got := must(Open(file, "")).spelling; got != want {
 			t.Errorf("got format %d, want %d", got, want)
 		}
 		file.data[len(magic)] ^= formatPlain ^ formatWithKinds

@@ -31,12 +31,18 @@ type Label struct {
 	// Types has by name a text for the type of each column over all stored rows, or none if
 	// it is unknown. It is nil unless the file has format 3. Commit takes nil for no change.
 	Types map[string]string
+	// Reading is how the inputs of version 1 were read, in the words of the caller. Later versions inherit it.
+	Reading string
+	Guard
 }
 
 // Input is a file whose rows a version appended or deleted.
 type Input struct {
 	Deleted      bool
 	Path, SHA256 string
+	// ByKey says that its rows were upserted, or were keys to delete.
+	ByKey bool
+	Sheet string // of a workbook, if one was named
 }
 
 // Version is one state of the table.
@@ -44,11 +50,15 @@ type Version struct {
 	Label
 	Number                  int // from 1
 	Rows, Appended, Deleted int
+	Upserted                int // the first so many of the appended rows
 	HasSets                 bool
 
+	firstRow                 int // the stored rows before it
 	digest                   [sha256.Size]byte
 	deletions, origins, sets block
 	segments                 []segment
+	// causes has one for each deleted row. It is empty unless the version went by a key.
+	causes block
 	// spellings has one for each column, over all stored rows so far. It is nil but in format 2.
 	spellings []encode.Spelling
 }
@@ -84,7 +94,7 @@ func (v *Version) blocks() []*block {
 			all = append(all, &s.parts[i].codes, &s.parts[i].values)
 		}
 	}
-	return all
+	return append(all, &v.causes)
 }
 
 // totals counts the rows and the values that are stored up to some version.
@@ -125,15 +135,22 @@ func (w *fieldWriter) schema(names []string, rules Rules) {
 func (r *fieldReader) schema() (names []string, rules Rules) {
 	names = r.texts()
 	rules.Format, rules.QuotedEmpty = strings.CutSuffix(r.text(), quotedEmpty)
-	rules.Nulls = encode.NullRule(r.text())
+	rules.Nulls = r.nullRule()
 	rules.Text.Trim, rules.Text.IgnoreCase = r.flag(), r.flag()
 	rules.Text.Nulls = r.texts()
 	distinct := slices.Compact(slices.Sorted(slices.Values(names)))
-	if len(names) == 0 || len(names) > encode.MaxColumns || len(distinct) != len(names) ||
-		!slices.Contains([]encode.NullRule{encode.NullsEqual, encode.NullsDistinct, encode.NullsForbid}, rules.Nulls) {
+	if len(names) == 0 || len(names) > encode.MaxColumns || len(distinct) != len(names) {
 		r.fail()
 	}
 	return names, rules
+}
+
+func (r *fieldReader) nullRule() encode.NullRule {
+	rule := encode.NullRule(r.text())
+	if !slices.Contains([]encode.NullRule{encode.NullsEqual, encode.NullsDistinct, encode.NullsForbid}, rule) {
+		r.fail()
+	}
+	return rule
 }
 
 func (w *fieldWriter) version(v *Version) {
@@ -195,7 +212,7 @@ func (r *fieldReader) types(names []string) map[string]string {
 
 // version reads the version that follows those with the given totals.
 func (r *fieldReader) version(before totals) Version {
-	var v Version
+	v := Version{firstRow: before.stored}
 	v.Recorded = time.UnixMilli(int64(r.number(noLimit))).UTC()
 	v.Effective, v.Program = r.text(), r.text()
 	for n := r.count(); n > 0 && !r.failed; n-- {

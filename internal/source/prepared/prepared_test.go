@@ -78,6 +78,18 @@ func commit(disk Disk, source io.ReaderAt, change Change, label Label) error {
 	if err != nil {
 		return err
 	}
+	for _, t := range []**encode.Table{&change.Delete, &change.Upsert, &change.Append} {
+		if *t != nil {
+			if *t, err = f.Arrange(*t); err != nil {
+				return err
+			}
+		}
+	}
+	if change.Key = label.Key(); change.DeleteKeys != nil {
+		if change.DeleteKeys, err = f.ArrangeKeys(change.DeleteKeys, change.Key); err != nil {
+			return err
+		}
+	}
 	d, err := f.Draft(change, 2)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ package prepared
 import (
 	"hitucc/encode"
 	"hitucc/internal/core/codes"
+	"hitucc/internal/core/groups"
 )
 
 func (f *File) admit(bytes int64) error { return f.Memory.Admit("reading "+f.name, bytes) }
@@ -43,7 +44,18 @@ func appendBytes(t *encode.Table, threads int) int64 {
 	return t.CodeBytes() + 2*t.ValueBytes() + CreateBytes(t, threads)
 }
 
+// matchBytes is what it takes to find the rows that agree under text rules, and to count them.
+func matchBytes(t *encode.Table, rules encode.Rules, threads int) int64 {
+	const countBytes = 16
+	return t.ApplyBytes(rules, threads) + int64(t.Rows)*(groups.BytesARow+countBytes)
+}
+
+// withdrawalBytes is what the player keeps of so many deletes, if none finds its row in effect.
+func withdrawalBytes(deletes int) int64 {
+	const entryBytes = 96
+	return int64(deletes) * entryBytes
+}
+
 func deleteBytes(stored, deleted *encode.Table, rules encode.Rules, threads int) int64 {
-	const hashBytes, waitingBytes = 8, 80
-	return encode.ConcatBytes(threads, stored, deleted) + stored.ApplyBytes(rules, threads) + int64(stored.Rows*hashBytes+deleted.Rows*waitingBytes)
+	return encode.ConcatBytes(threads, stored, deleted) + matchBytes(stored, rules, threads) + matchBytes(deleted, rules, threads)
 }

@@ -14,13 +14,14 @@ type Tables struct{ Exact, Ruled *encode.Table }
 
 // Tables returns the table as it was at a version of the file.
 func (f *File) Tables(v *Version, sel Selection) (Tables, error) {
-	t, err := f.tables(f.Versions[:v.Number], sel)
+	t, err := f.tables(f.Versions[:v.Number], nil, sel)
 	return t, f.explain(err)
 }
 
-// tables applies the usual rules, under which only the empty text or nothing
-// becomes null, from the manifests alone. Others need the dictionaries.
-func (f *File) tables(versions []Version, sel Selection) (Tables, error) {
+// tables returns some of the versions' stored rows, or for nil those that they leave.
+// It applies the usual rules, under which only the empty text or nothing becomes
+// null, from the manifests alone. Others need the dictionaries.
+func (f *File) tables(versions []Version, live []uint32, sel Selection) (Tables, error) {
 	parts := totalsOf(versions, len(f.Names)).last
 	emptyIsNull := slices.Equal(sel.Text.Nulls, []string{""}) &&
 		!slices.ContainsFunc(parts, func(p part) bool { return p.null != absent })
@@ -36,12 +37,13 @@ func (f *File) tables(versions []Version, sel Selection) (Tables, error) {
 		}
 	}
 	t := stored
-	if t.Rows > versions[len(versions)-1].Rows {
-		live, err := f.liveRows(versions)
-		if err == nil {
-			err = f.admit(stored.TakeBytes(len(live)))
+	if live == nil && t.Rows > versions[len(versions)-1].Rows {
+		if live, err = f.liveRows(versions); err != nil {
+			return Tables{}, err
 		}
-		if err != nil {
+	}
+	if live != nil {
+		if err := f.admit(stored.TakeBytes(len(live))); err != nil {
 			return Tables{}, err
 		}
 		t = stored.Take(live, sel.Threads)
@@ -129,32 +131,44 @@ func deletionsBlock(rows []uint32) block {
 	return newBlock(w)
 }
 
+var errNoSuchRows = damage("a version deletes rows that are not there")
+
+// deletedRows returns the stored rows that a version deletes, ascending.
+func (f *File) deletedRows(v *Version) ([]uint32, error) {
+	content, err := new(scratch).read(f.source, &v.deletions)
+	if err != nil {
+		return nil, err
+	}
+	var rows []uint32
+	r, row := fieldReader{rest: content}, -1
+	for len(rows) < v.Deleted && !r.failed {
+		row += 1 + r.number(v.firstRow-row-2)
+		rows = append(rows, uint32(row))
+	}
+	if !r.done() {
+		return nil, errNoSuchRows
+	}
+	return rows, nil
+}
+
 // liveRows returns the stored rows that the versions leave, ascending.
 func (f *File) liveRows(versions []Version) ([]uint32, error) {
 	var deleted bitset.BitSet
-	var s scratch
-	stored := 0
 	for i := range versions {
-		v := &versions[i]
-		content, err := s.read(f.source, &v.deletions)
+		rows, err := f.deletedRows(&versions[i])
 		if err != nil {
 			return nil, err
 		}
-		r, row := fieldReader{rest: content}, -1
-		for n := v.Deleted; n > 0 && !r.failed; n-- {
-			row += 1 + r.number(stored-row-2)
+		for _, row := range rows {
 			if deleted.Test(uint(row)) {
-				r.fail()
+				return nil, errNoSuchRows
 			}
 			deleted.Set(uint(row))
 		}
-		if !r.done() {
-			return nil, damage("a version deletes rows that are not there")
-		}
-		stored += v.Appended
 	}
-	live := make([]uint32, 0, versions[len(versions)-1].Rows)
-	for row := range stored {
+	last := &versions[len(versions)-1]
+	live := make([]uint32, 0, last.Rows)
+	for row := range last.firstRow + last.Appended {
 		if !deleted.Test(uint(row)) {
 			live = append(live, uint32(row))
 		}

@@ -20,7 +20,7 @@ import (
 // Create writes a file whose one version is a table with all its columns coded
 // and no text rules applied. The sets are as File.Sets returns them.
 func Create(w io.Writer, t *encode.Table, rules Rules, label Label, sets *diffset.List, threads int) error {
-	v := Version{Label: label, spellings: spellingsOf(t.Columns)}
+	v := Version{Label: label, Number: 1, spellings: spellingsOf(t.Columns)}
 	v.appendRows(emptyTotals(len(t.Names)), t, t.Columns, threads)
 	record := (&File{Names: t.Names, Rules: rules}).record(&v, sets)
 	format := uint32(formatPlain)
@@ -28,6 +28,9 @@ func Create(w io.Writer, t *encode.Table, rules Rules, label Label, sets *diffse
 		format = formatWithKinds
 	} else if v.Types != nil {
 		format = formatWithTypes
+	}
+	if v.extension() != nil {
+		format += extended
 	}
 	header := appendHeader(nil, format, int64(headerSize)+totalSize(record))
 	return writePieces(w, append([][]byte{header}, record...))
@@ -45,6 +48,7 @@ func (f *File) record(v *Version, sets *diffset.List) (pieces [][]byte) {
 	if manifest.version(v); v.Types != nil {
 		manifest.types(f.Names, v.Types)
 	}
+	manifest = append(manifest, v.extension()...)
 	digest := f.chain(manifest)
 	pieces = [][]byte{binary.LittleEndian.AppendUint64(nil, uint64(len(manifest))), digest[:], manifest}
 	for _, b := range v.blocks() {
@@ -126,8 +130,8 @@ func (f *File) Commit(disk Disk, d *Draft, label Label, sets *diffset.List) (*Ve
 	if now := f.reopen(); now == nil || now.end != f.end || onDisk && !stillAt(locked, locked.Name()) {
 		return nil, fault.Inputf("%s changed during the update, so no version was added; run again when nothing else writes to it", f.name)
 	}
-	v := d.version
-	if v.Label = label; v.Types == nil || f.format != formatWithTypes {
+	v := *d.Version(label)
+	if v.Types == nil || f.spelling != formatWithTypes {
 		v.Types = f.Latest().Types
 	}
 	// Recorded times rise even if the clock does not, so that each names one version.
@@ -135,15 +139,16 @@ func (f *File) Commit(disk Disk, d *Draft, label Label, sets *diffset.List) (*Ve
 		v.Recorded = earliest
 	}
 	end, err := f.writeRecord(disk, f.record(&v, sets))
+	if err == nil && !f.extended && v.extension() != nil {
+		err = writeSynced(disk, []byte{byte(f.spelling + extended)}, formatAt)
+		f.extended = err == nil
+	}
 	if err != nil {
 		_ = disk.Truncate(f.end) // only to free the space: readers ignore these bytes
 		return nil, fmt.Errorf("cannot add a version to %s, which is unchanged: %w", f.name, err)
 	}
 	for _, offset := range []int{firstMark, firstMark + markSize} {
-		if _, err = disk.WriteAt(appendMark(nil, end), int64(offset)); err == nil {
-			err = disk.Sync()
-		}
-		if err != nil {
+		if err := writeSynced(disk, appendMark(nil, end), offset); err != nil {
 			return nil, fmt.Errorf("cannot finish version %d of %s: %w; see with hitucc log whether it was added", v.Number, f.name, err)
 		}
 	}
@@ -151,6 +156,13 @@ func (f *File) Commit(disk Disk, d *Draft, label Label, sets *diffset.List) (*Ve
 		return nil, f.explain(err)
 	}
 	return f.Latest(), nil
+}
+
+func writeSynced(disk Disk, data []byte, offset int) error {
+	if _, err := disk.WriteAt(data, int64(offset)); err != nil {
+		return err
+	}
+	return disk.Sync()
 }
 
 // writeRecord puts a record after the committed bytes, and returns its end.

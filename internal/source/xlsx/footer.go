@@ -40,15 +40,9 @@ func (s *scanner) isBlank(kind string) bool {
 // footerNotice points out a table's last rows if they look like totals or notes.
 func (g *grid) footerNotice(t *encode.Table) []string {
 	const sampleRows = 200
-	kindOf := func(row int) footer.Kind {
-		return footer.KindOf(func(yield func([]byte) bool) {
-			for i := 0; i < len(t.Columns) && yield(t.Columns[i].Value(row)); i++ {
-			}
-		})
-	}
 	notes, first, row := 0, 0, t.Rows-1
-	for ; row >= 0 && notes <= footer.MostLines && kindOf(row) != footer.Data; row-- {
-		if kindOf(row) == footer.Note {
+	for ; row >= 0 && notes <= footer.MostLines && footer.KindOfRow(t, row) != footer.Data; row-- {
+		if footer.KindOfRow(t, row) == footer.Note {
 			notes, first = notes+1, row
 		}
 	}
@@ -57,7 +51,7 @@ func (g *grid) footerNotice(t *encode.Table) []string {
 	}
 	kinds := make([]footer.Kind, min(t.Rows, sampleRows))
 	for row := range kinds {
-		kinds[row] = kindOf(row)
+		kinds[row] = footer.KindOfRow(t, row)
 	}
 	if footer.NotesAreUsual(kinds) {
 		return nil

@@ -4,6 +4,7 @@ Each function runs the command of its name, and takes its flags as keyword
 arguments, with _ for -. The names in __all__ keep working in later releases.
 """
 
+import json
 import os
 import tempfile
 from collections.abc import Hashable, Iterable
@@ -95,7 +96,11 @@ def update(path: Path, /, *, append: Table | None = None, delete: Table | None =
             spool.flush()
             deleted = Input(spool.name)
         flags += [f"--append={path}" for path in appended.paths] + [f"--delete={path}" for path in deleted.paths]
-        return _program.document(["update", *flags], [os.fspath(path)], appended.feed or deleted.feed)
+        report = _program.document(["update", *flags], [os.fspath(path)], appended.feed or deleted.feed)
+    if report["outcome"] == "refused":
+        broken = next(check for check in report["checks"] if not check["holds"])
+        raise Error(f"the update would break a rule of {os.fspath(path)}, which is unchanged: {json.dumps(broken)}")
+    return report
 
 
 def log(path: Path, /) -> Document:

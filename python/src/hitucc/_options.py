@@ -40,6 +40,7 @@ class Reading(Running, total=False):
 
 class Loading(Reading, total=False):
     as_of: int | str
+    effective_at: str
 
 
 class Choosing(Loading, total=False):
@@ -63,6 +64,7 @@ class Verifying(Loading, total=False):
 
 class Profiling(Choosing, total=False):
     budget: int
+    representatives: int
 
 
 class Updating(Reading, total=False):
