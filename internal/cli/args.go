@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -27,6 +28,10 @@ func run(ctx context.Context, app *cli.App, args []string) error {
 	if err != nil {
 		return err
 	}
+	if asked := arranged[1:]; !slices.Contains(asked, "--") && slices.Contains(asked, helpAll) {
+		printCommandHelp(app.Writer, cmp.Or(app.Command(asked[0]), asCommand(app)), true)
+		return nil
+	}
 	err = app.RunContext(ctx, arranged)
 	if own, ok := err.(cli.ExitCoder); ok { //nolint:errorlint // only the library's own, for an unknown help topic
 		return fault.With(fault.BadInput, own)
@@ -51,6 +56,8 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case slices.Contains(flags, helpAll):
+		return append(line, helpAll), nil
 	case slices.Contains(flags, "--help"):
 		return append(line, "--help"), nil
 	case len(line) == 1 && len(operands) > 0 && app.Command(operands[0]) != nil:
@@ -106,7 +113,7 @@ func splitArgs(app *cli.App, known []cli.Flag, args []string, command string) (f
 		}
 		if takesValue(flag) && !hasValue {
 			if i++; i == len(args) {
-				return nil, nil, fault.Inputf("%s needs a value; see '%s --help'", typed, command)
+				return nil, nil, fault.Inputf("%s needs a value; see '%s --help-all'", typed, command)
 			}
 			value, hasValue = args[i], true
 		}
@@ -129,10 +136,16 @@ func unknownFlag(app *cli.App, known []cli.Flag, typed, command string) error {
 			return fault.Inputf("%s is a flag of '%s', not of '%s'", typed, other.HelpName, command)
 		}
 	}
-	if nearest := cli.SuggestFlag(known, name, true); nearest != "" {
-		return fault.Inputf("unknown flag %s; the nearest is %s, and '%s --help' lists all", typed, nearest, command)
+	var offered []string
+	for _, flag := range known {
+		if shown, ok := flag.(cli.VisibleFlag); ok && shown.IsVisible() {
+			offered = append(offered, flag.Names()[0])
+		}
 	}
-	return fault.Inputf("unknown flag %s; see '%s --help'", typed, command)
+	if meant := nearest(offered, name); meant != "" {
+		return fault.Inputf("unknown flag %s; did you mean %s? '%s --help-all' lists all", typed, dashed(meant), command)
+	}
+	return fault.Inputf("unknown flag %s; '%s --help-all' lists all", typed, command)
 }
 
 func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }

@@ -54,8 +54,8 @@ func TestFlagsStandAnywhere(t *testing.T) {
 
 func TestUsageErrors(t *testing.T) {
 	for line, want := range map[string]string{
-		"t|--formt|json": "unknown flag --formt; the nearest is --format",
-		"sub|t|--zzz":    "'app sub --help'",
+		"t|--formt|json": "unknown flag --formt; did you mean --format?",
+		"sub|t|--zzz":    "'app sub --help-all'",
 		"t|-o":           "-o needs a value",
 		"--format|xml|t": `--format "xml": want one of text, json, dbt`,
 		"--loud=very|t":  "very",

@@ -3,16 +3,12 @@ package cli
 import (
 	"fmt"
 	"io"
-	"math/big"
 	"slices"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
 	"hitucc/internal/analysis/dependencies"
 	"hitucc/internal/base/fault"
-	"hitucc/internal/base/names"
 	"hitucc/internal/engine"
 	"hitucc/internal/output/dependencyreport"
 	"hitucc/internal/output/keyreport"
@@ -101,12 +97,16 @@ func (d *dependencySearch) run(c *cli.Context) error {
 		return err
 	}
 	defer o.Close()
+	d.summarise = func() summary { return d.summary(o) }
 	d.env.Comm.Work(func() { err = d.toOutput(func(w io.Writer) error { return d.write(w, o) }) })
 	if err != nil || !d.env.IsRoot() {
 		return err
 	}
 	defer d.warnOfUnproven(o)
-	return d.end(c.Context, ending{o.Complete, o.Saved, o.Stats}, func() { d.summarise(o) })
+	if o.Top == nil {
+		d.warnOfLauncher(o.Count())
+	}
+	return d.end(c.Context, ending{o.Complete, o.Saved, o.Stats})
 }
 
 func (d *dependencySearch) job() dependencies.Job {
@@ -127,33 +127,8 @@ func (d *dependencySearch) write(w io.Writer, o *dependencies.Outcome) error {
 		_, err := fmt.Fprintln(w, o.Count())
 		return err
 	}
+	d.introduce(isShort(o.Count(), d.request.Top))
 	options := d.reportOptions()
 	options.Progress = d.writeProgress(o.Count())
 	return dependencyreport.Write(w, o, options)
-}
-
-func (d *dependencySearch) summarise(o *dependencies.Outcome) {
-	if o.Top != nil {
-		d.summariseTop(o)
-		return
-	}
-	table, count := subjectSummary{o.Subject.Subject}, o.Count()
-	line := humanize.BigComma(new(big.Int).Set(count)) + " minimal " + english.PluralWord(count.BitLen(), d.one, d.many) // only 1 has one bit
-	switch bySize := o.BySize(); {
-	case table.metLimit(count):
-		line += table.bounds(o.Complete) + ", up to --limit"
-	case count.Sign() == 0:
-		line += table.bounds(o.Complete)
-	default:
-		least, most := slices.IndexFunc(bySize, func(n *big.Int) bool { return n.Sign() > 0 }), len(bySize)-1
-		sizes := names.Plural(most, "column")
-		if least < most {
-			sizes = fmt.Sprintf("%d to %d columns", least, most)
-		}
-		line += " with " + sizes + " on the left" + table.bounds(o.Complete)
-	}
-	for _, line := range append(table.opening(), line, d.effort()) {
-		d.env.Sayf("%s", line)
-	}
-	d.warnOfLauncher(count)
 }

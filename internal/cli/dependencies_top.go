@@ -15,25 +15,23 @@ func (d *dependencySearch) dropCheckpoint() {
 	d.tuning.CheckpointDir, d.tuning.CheckpointInterval, d.neverSaves = "", 0, true
 }
 
-func (d *dependencySearch) summariseTop(o *dependencies.Outcome) {
+func (d *dependencySearch) summaryOfTop(o *dependencies.Outcome) summary {
 	table, listed := subjectSummary{o.Subject.Subject}, len(o.Top.Lines)
-	count := names.Plural(listed, "left side")
+	s := summary{count: names.Plural(listed, "left side"), details: table.opening()}
 	if listed > 1 {
-		count += ", the most redundant cells first"
+		s.count += ", the most redundant cells first"
 	}
-	lines := append(table.opening(), count+table.bounds(o.Complete))
+	s.count += table.bounds(o.Complete)
 	switch {
 	case listed == d.request.Top || !o.Complete:
 	case o.Top.All && listed == 0:
-		lines[len(lines)-1] = "no minimal dependency" + table.bounds(true)
+		return d.whyNone(o)
 	case o.Top.All:
-		lines = append(lines, "there are no more"+exceptTwins(o))
+		s.details = append(s.details, "there are no more than those listed"+exceptTwins(o))
 	default:
-		lines = append(lines, "left out as likely accidents are those that no row tests or that others outdo; without --top, all are listed")
+		s.details = append(s.details, "left out as likely accidents are those that no row tests or that others outdo; without --top, all are listed")
 	}
-	for _, line := range append(lines, d.effort()) {
-		d.env.Sayf("%s", line)
-	}
+	return s
 }
 
 func exceptTwins(o *dependencies.Outcome) string {

@@ -50,6 +50,7 @@ func Main() int {
 	release()
 	env.EndProgress()
 	if err != nil {
+		err = blameCommand(app, os.Args[1:], err)
 		env.Alert(withoutPasswords(err.Error(), os.Args[1:]) + advice(err))
 	}
 	isRoot := env.IsRoot()
@@ -94,6 +95,7 @@ func newApp(env *Env) *cli.App {
 	}
 	addMemoryAdvice(app, env)
 	addCPUProfile(app, env)
+	addHelpAll(app)
 	return app
 }
 
@@ -119,7 +121,7 @@ input; 3 stopped early, result incomplete; 4 any other failure.`
 // The library takes these from its globals.
 func init() {
 	cli.HelpPrinter = printHelp
-	cli.HelpFlag = &cli.BoolFlag{Name: "help", Aliases: []string{"h"}, Usage: "show this help", DisableDefaultText: true}
+	cli.HelpFlag = &cli.BoolFlag{Name: "help", Aliases: []string{"h"}, Usage: "show a short help", DisableDefaultText: true}
 	cli.VersionFlag = &cli.BoolFlag{Name: "version", Usage: "show the version and the MPI library", DisableDefaultText: true}
 	cli.VersionPrinter = func(c *cli.Context) {
 		fmt.Fprintf(c.App.Writer, "hitucc %s\n%s\n%s %s/%s%s\n",

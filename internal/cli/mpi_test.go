@@ -27,6 +27,12 @@ func TestRanksSpeakOnce(t *testing.T) {
 	}
 }
 
+func TestRanksNameTheSameBestKey(t *testing.T) {
+	if r := mpitest.Default.Run(t, 3, "../../examples/orders.csv"); r.Status != fault.Done || !strings.HasPrefix(r.Stderr, "best key: order_id,line\n") {
+		t.Error(r)
+	}
+}
+
 func TestLargeResultUnderMpirunGetsANotice(t *testing.T) {
 	path, _ := randomBits(t, 24)
 	r := mpitest.Default.Run(t, 2, "--no-header", "--format", "indexes", "--unsorted", path)

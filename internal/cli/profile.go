@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -27,19 +28,24 @@ import (
 // profile is the same on every machine.
 const defaultLimit = 100_000
 
+// pageRepresentatives is how many rows the page shows unasked. Text and JSON show none.
+const pageRepresentatives = 5
+
 // maxLoadBytes is far above any list of queries, and stops a table given by mistake.
 const maxLoadBytes = 16 << 20
 
 const phaseCombinations engine.Phase = "combinations"
 
-const profileDescription = `Reports each column's kind, nulls and commonest values; the keys; combinations of
-columns with far fewer distinct values than chance would give; dependencies and
-hierarchies; and, if asked, the GROUP BY tables that would save the most reading.
+const profileDescription = `Reports each column's kind, nulls and commonest values; the keys; combinations
+of columns with far fewer distinct values than chance would give; dependencies
+and hierarchies; and, if asked, a few rows that show the table, and the GROUP BY
+tables that would save the most reading.
 
 Examples:
 
     hitucc profile orders.csv                   as text
-    hitucc profile -o report.html orders.csv    as one page that needs no network
+    hitucc profile -o report.html orders.csv    as one page, with no network
+    hitucc profile --representatives 5 orders.csv
     hitucc profile --summaries 3 --max-rows 10000 orders.csv`
 
 func profileCommand(env *Env) *cli.Command {
@@ -73,12 +79,13 @@ func (p *profiler) flags() []cli.Flag {
 			numberFlag("budget", "count `N` combinations of columns (default: all pairs and "+profilereport.Number(profile.ExtraBudget)+" more)", 0, &o.Budget),
 			numberFlag("limit", "find only the first `N` keys (default: "+profilereport.Number(defaultLimit)+")", 1, &r.Limit),
 			numberFlag("max-size", "find only keys of at most `K` columns", 1, &r.MaxSize),
+			numberFlag("representatives", "show `K` rows such that every row is near one, and the farthest rows (default: "+profilereport.Number(pageRepresentatives)+" on the page, else 0)", 0, &o.Representatives),
 		),
 		section("Summary tables",
 			numberFlag("summaries", "pick the `N` GROUP BY tables that save the most rows read", 1, &o.Summaries),
 			numberFlag("max-rows", "pick only tables of at most `M` rows", 1, &o.MaxRows),
 			pathFlag("load", "pick them for the queries in `FILE`, one list of columns a line (default: an even load)", &p.loadPath),
-			textFlag("table-name", "the table's `NAME` in their SQL (default: from the file name)", &o.TableName),
+			textFlag("table-name", "the table's `NAME` in their SQL and the page's (default: from the file name)", &o.TableName),
 			textFlag("table-schema", "the `NAME` of the schema that holds the table, and is to hold them", &o.TableSchema),
 		),
 		p.output.Flags(keyreport.Text, keyreport.JSON, page.Format),
@@ -94,12 +101,16 @@ func (p *profiler) run(c *cli.Context) error {
 		return err
 	}
 	for _, flag := range []string{"max-rows", "load", "table-name", "table-schema"} {
-		if c.IsSet(flag) && p.options.Summaries == 0 {
+		onPage := strings.HasPrefix(flag, "table-") && p.output.Format() == page.Format // whose PRIMARY KEY names the table
+		if c.IsSet(flag) && p.options.Summaries == 0 && !onPage {
 			return fault.Inputf("--%s is about summary tables; ask for some with --summaries N", flag)
 		}
 	}
 	if err := p.env.CheckOutputs(append(slices.Clone(paths), p.loadPath), p.output.Path); err != nil {
 		return err
+	}
+	if !c.IsSet("representatives") && p.output.Format() == page.Format {
+		p.options.Representatives = pageRepresentatives
 	}
 	j := p.env.job(p.env.files(paths, p.output.Format() != keyreport.Text), p.request)
 	if p.loadPath != "" {
@@ -116,11 +127,11 @@ func (p *profiler) run(c *cli.Context) error {
 		return nil
 	}
 	defer outcome.Close()
-	return p.report(c.Context, outcome)
+	return p.report(c.Context, outcome, pageRun(c))
 }
 
 // report runs on rank 0, while the others assist.
-func (p *profiler) report(ctx context.Context, o *keys.Outcome) error {
+func (p *profiler) report(ctx context.Context, o *keys.Outcome, run page.Run) error {
 	named := keyreport.Options{Subject: o.Subject, TableName: p.options.TableName, TableSchema: p.options.TableSchema}
 	p.options.Threads, p.options.TableName, p.options.TableSchema = p.env.Threads, named.NameOfTable(), named.SchemaOfTable()
 	p.options.Progress = func(done, total int) {
@@ -135,7 +146,8 @@ func (p *profiler) report(ctx context.Context, o *keys.Outcome) error {
 		case keyreport.JSON:
 			return profilereport.WriteJSON(w, r)
 		case page.Format:
-			return page.Profile(w, r)
+			run.TableName, run.TableSchema = p.options.TableName, p.options.TableSchema
+			return page.Profile(w, r, run)
 		}
 		return profilereport.WriteText(w, r)
 	}); err != nil {

@@ -11,7 +11,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"hitucc/internal/base/fault"
-	"hitucc/internal/base/names"
 	"hitucc/internal/base/outfile"
 	"hitucc/internal/engine"
 	"hitucc/internal/engine/checkpoint"
@@ -29,6 +28,8 @@ type searchRun struct {
 	fewer string
 	// neverSaves says that this search has no checkpoints.
 	neverSaves bool
+	// summarise is called once, on rank 0, when the result is known and ranked.
+	summarise func() summary
 
 	// The flags set these.
 	tuning    engine.Tuning
@@ -40,6 +41,8 @@ type searchRun struct {
 	tables         []string
 	started, found time.Time
 	toldOfMany     bool
+	captioned      bool
+	summarised     bool
 }
 
 // begin refuses what can be refused before the table is read, first by the command's own
@@ -127,10 +130,10 @@ type ending struct {
 }
 
 // end follows the writing of the result, on rank 0. Its context is the command's, without the time limit.
-func (r *searchRun) end(ctx context.Context, e ending, summarise func()) error {
+func (r *searchRun) end(ctx context.Context, e ending) error {
 	err := r.writeStats(e.stats)
 	if !r.env.Quiet {
-		summarise()
+		r.conclude(e.complete)
 	}
 	switch {
 	case !e.complete:
@@ -149,11 +152,6 @@ func (r *searchRun) writeStats(stats engine.Stats) error {
 	stats.Seconds[engine.PhaseWrite] = time.Since(r.found).Seconds()
 	stats.Ranks[0].ReadUsage()
 	return r.env.WriteQuick(r.statsPath, func(w io.Writer) error { return output.JSON{Indent: true}.Write(w, stats) })
-}
-
-// effort says in a few words what the run has taken.
-func (r *searchRun) effort() string {
-	return fmt.Sprintf("%s of %s, %.2f s", names.Plural(r.env.Comm.Size(), "rank"), names.Plural(r.env.Threads, "thread"), time.Since(r.started).Seconds())
 }
 
 // largeResult is the number of lines from which a lost write is a real risk.

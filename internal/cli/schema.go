@@ -25,8 +25,9 @@ import (
 
 const schemaDescription = `Chooses a primary key for each table, and the foreign keys between the tables,
 each with its evidence. A SOURCE is a folder in which each file or subfolder is
-a table, a file, a zip archive, an xlsx workbook, a SQLite file, or a postgres://
-or mysql:// URL. Keys that a database declares are compared with those found.
+a table, a file, a zip archive, an xlsx workbook, a SQLite file, or a
+postgres:// or mysql:// URL. Keys that a database declares are compared with
+those found.
 
 Examples:
 

@@ -24,9 +24,12 @@ type search struct {
 	tableName string
 	schema    string
 
+	page page.Run
+
 	// These are set on rank 0 only.
 	writer  *keyreport.Writer
 	outcome *keys.Outcome
+	ranked  []recommend.Candidate // what --top lists, in a format other than the page
 }
 
 func newSearch(env *Env) *search {
@@ -39,6 +42,10 @@ func (s *search) run(c *cli.Context) error {
 		return err
 	}
 	defer cancel()
+	if s.output.Format() == page.Format {
+		s.page = pageRun(c)
+	}
+	s.summarise = func() summary { return s.summary(ctx) }
 	if s.request.Limit == 0 {
 		s.fewer = "--max-size K finds the small ones, --limit N the first, and --top N lists the best"
 	}
@@ -51,7 +58,13 @@ func (s *search) run(c *cli.Context) error {
 	if err != nil || !s.env.IsRoot() {
 		return err
 	}
-	return s.end(c.Context, ending{s.outcome.Complete, s.outcome.Saved, s.outcome.Stats}, func() { s.summarise(ctx) })
+	if s.output.Format() == keyreport.DBT {
+		s.env.Notice("these tests need " + keyreport.DBTNeeds)
+	}
+	if s.request.Top == 0 {
+		s.warnOfLauncher(s.outcome.Count())
+	}
+	return s.end(c.Context, ending{s.outcome.Complete, s.outcome.Saved, s.outcome.Stats})
 }
 
 func (s *search) job() keys.Job {
@@ -88,7 +101,10 @@ func (s *search) find(ctx context.Context, j keys.Job) (err error) {
 // worked, so that none starts the search alone.
 func (s *search) findWhileWriting(ctx context.Context, j keys.Job) error {
 	var out io.Writer
-	j.Hooks.Stream = func(found [][]int) error { return s.writer.Stream(out, found) }
+	j.Hooks.Stream = func(found [][]int) error {
+		s.introduce(false)
+		return s.writer.Stream(out, found)
+	}
 	find := func(openErr error) error {
 		if err := s.env.Comm.Agree(openErr); err != nil {
 			return err
@@ -110,7 +126,9 @@ func (s *search) findWhileWriting(ctx context.Context, j keys.Job) error {
 
 func (s *search) write(w io.Writer) error {
 	if s.output.Format() == page.Format {
-		return page.Keys(w, s.outcome, Version)
+		named := keyreport.Options{Subject: s.outcome.Subject, TableName: s.tableName, TableSchema: s.schema}
+		s.page.TableName, s.page.TableSchema = named.NameOfTable(), named.SchemaOfTable()
+		return page.Keys(w, s.outcome, Version, s.page)
 	}
 	count := s.outcome.Count()
 	if s.count {
@@ -122,5 +140,10 @@ func (s *search) write(w io.Writer) error {
 	} else {
 		s.writer.Progress = s.writeProgress(count)
 	}
+	var err error
+	if s.ranked, err = s.writer.Rank(s.outcome); err != nil {
+		return err
+	}
+	s.introduce(isShort(count, s.request.Top))
 	return s.writer.Finish(w, s.outcome)
 }

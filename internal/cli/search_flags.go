@@ -31,8 +31,8 @@ func (s *search) flags() []cli.Flag {
 		section("Output",
 			s.countFlag(),
 			switchFlag("unsorted", "write keys as they are found, in no order", &r.Unsorted),
-			textFlag("table-name", "the table's `NAME` in sql, dbt and metanome (default: from the file name)", &s.tableName),
-			textFlag("table-schema", "the `NAME` of the schema that holds the table, in sql and dbt", &s.schema),
+			textFlag("table-name", "the table's `NAME` in sql, dbt, metanome and html (default: from the file name)", &s.tableName),
+			textFlag("table-schema", "the `NAME` of the schema that holds the table, in sql, dbt and html", &s.schema),
 			s.statsFlag(),
 		),
 		[]cli.Flag{nullsFlag(&r.Nulls)},
@@ -54,12 +54,12 @@ func (s *search) check() error {
 		return err
 	}
 	format := s.output.Format()
-	declares := slices.Contains([]string{keyreport.SQL, keyreport.DBT, keyreport.Metanome}, format)
+	declares := slices.Contains([]string{keyreport.SQL, keyreport.DBT, keyreport.Metanome, page.Format}, format)
 	switch {
 	case s.tableName != "" && !declares:
-		return fault.Inputf("--table-name is for the formats sql, dbt and metanome; choose one with --format")
-	case s.schema != "" && format != keyreport.SQL && format != keyreport.DBT:
-		return fault.Inputf("--table-schema is for the formats sql and dbt; choose one with --format")
+		return fault.Inputf("--table-name is for the formats sql, dbt, metanome and html; choose one with --format")
+	case s.schema != "" && format != keyreport.SQL && format != keyreport.DBT && format != page.Format:
+		return fault.Inputf("--table-schema is for the formats sql, dbt and html; choose one with --format")
 	}
 	return nil
 }

@@ -24,8 +24,9 @@ import (
 	"hitucc/internal/source"
 )
 
-const splitDescription = `Finds the columns that a short key determines, and proposes a table for each such
-key, with the foreign keys that join the tables again. No row or value is lost.
+const splitDescription = `Finds the columns that a short key determines, and proposes a table for each
+such key, with the foreign keys that join the tables again. No row or value is
+lost.
 
 Examples:
 

@@ -57,7 +57,10 @@ func (s subjectSummary) describe() string {
 	if s.Choice.Use != nil {
 		line += fmt.Sprintf(" (%d in use)", len(s.Choice.Use))
 	}
-	return line + ", " + describeFormat(s.Files[0])
+	if line += ", " + describeFormat(s.Files[0]); s.Request.Input.EffectiveAt != "" {
+		line += ", in effect on " + s.Request.Input.EffectiveAt
+	}
+	return line
 }
 
 func describeFormat(file source.File) string {

@@ -1,7 +1,6 @@
 package recommend
 
 import (
-	"fmt"
 	"math"
 	"strings"
 
@@ -43,19 +42,17 @@ func (t *traits) reasons(key scored, near bool) []string {
 	}
 	width := math.Round(float64(key.bytes) / float64(max(t.rows, 1)))
 	reasons = append(reasons, names.Plural(int(width), "byte")+" a row")
-	verdict := "not by chance"
-	if key.byChance() {
-		verdict = "MAYBE BY CHANCE"
-	}
-	return append(reasons, fmt.Sprintf("%s (%s collisions expected)", verdict, roughly(key.expected)))
+	return append(reasons, key.evidence())
 }
 
-func roughly(n float64) string {
-	switch {
-	case n < 0.1:
-		return "under 0.1"
-	case n < 10:
-		return fmt.Sprintf("%.1f", n)
+// evidence says whether the rows show that the key is unique by design.
+func (s score) evidence() string {
+	if s.byChance() {
+		return "MAYBE BY CHANCE: new rows may break it"
 	}
-	return humanize.Comma(int64(math.Round(n)))
+	seen := "no repeats"
+	if s.excess > 0 {
+		seen = names.Plural(s.excess, "repeat")
+	}
+	return "strong evidence: " + seen + " where chance would give " + humanize.Commaf(math.Round(s.expected))
 }

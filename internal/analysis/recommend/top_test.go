@@ -124,10 +124,10 @@ func TestReasons(t *testing.T) {
 	}
 	want := []string{
 		// Of 780 pairs, 60 agree in c3 and 180 in c4.
-		"2 columns; no nulls; no measurements or free text; 2 bytes a row; not by chance (14 collisions expected)",
-		"1 column; no nulls; measurements in c1; 3 bytes a row; MAYBE BY CHANCE (under 0.1 collisions expected)",
-		"1 column; no nulls; free text in c2; 27 bytes a row; MAYBE BY CHANCE (under 0.1 collisions expected)",
-		"1 column; nulls in c0; no measurements or free text; 2 bytes a row; not by chance (20 collisions expected)",
+		"2 columns; no nulls; no measurements or free text; 2 bytes a row; strong evidence: no repeats where chance would give 14",
+		"1 column; no nulls; measurements in c1; 3 bytes a row; MAYBE BY CHANCE: new rows may break it",
+		"1 column; no nulls; free text in c2; 27 bytes a row; MAYBE BY CHANCE: new rows may break it",
+		"1 column; nulls in c0; no measurements or free text; 2 bytes a row; strong evidence: no repeats where chance would give 20",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"hitucc/internal/analysis/schemadoc"
@@ -27,24 +26,6 @@ func (b browser) openSchema(s *schemadoc.Schema) {
 		b.Fatal(err)
 	}
 	b.do(chromedp.Navigate("file://" + path))
-}
-
-// middle scrolls to an element, and returns its middle.
-func (b browser) middle(selector string) (x, y float64) {
-	b.Helper()
-	at := evaluate[[]float64](b, fmt.Sprintf(`{
-		const e = document.querySelector(%q); e.scrollIntoView({block: "center", inline: "center"});
-		const r = e.getBoundingClientRect(); [r.x + r.width/2, r.y + r.height/2] }`, selector))
-	return at[0], at[1]
-}
-
-// wantTarget checks where the last link led, and that the window shows it.
-func (b browser) wantTarget(id string) {
-	b.Helper()
-	if got := evaluate[string](b, `{ const e = document.querySelector(":target"), y = e?.getBoundingClientRect().y;
-		e?.checkVisibility() && y > 0 && y < innerHeight ? e.id : "" }`); got != id {
-		b.Errorf("the window shows %q, want %q", got, id)
-	}
 }
 
 func (b browser) wantHighlighted(links int) {
@@ -121,7 +102,7 @@ func sixtyTables(b browser) {
 	}
 	b.openSchema(&s)
 	for _, width := range []int64{390, 1280, 2400} {
-		b.do(chromedp.EmulateViewport(width, 900))
+		b.resize(width, 900)
 		b.wantNoSidewaysScroll()
 		legible := evaluate[int](b, `[...document.querySelectorAll(".box")].filter(box => {
 			const title = box.querySelector(".title"), text = title.getBBox();
@@ -154,12 +135,5 @@ func hostileNames(b browser) {
 	b.wantNoMarkup(1)
 	if evaluate[bool](b, `/[\x1b\u202e]/.test(document.body.textContent)`) {
 		b.Error("the page has control characters")
-	}
-}
-
-func (b browser) scripts(run bool) {
-	b.Helper()
-	if _, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: !run}); err != nil {
-		b.Fatal(err)
 	}
 }

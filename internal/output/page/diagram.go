@@ -31,6 +31,7 @@ type box struct {
 	layout.Box
 	Card        *card
 	Name, Key   string // cut to fit
+	WholeKey    string
 	Middle      int    // of its height
 	Colour      int    // of the links to it, from 1; 0 if there are none
 	Lines       []line // its own
@@ -47,12 +48,17 @@ type line struct {
 // draw returns the diagrams of the linked tables, and the other tables.
 func draw(words *schematext.Words, cards []*card, links []link) (diagrams []diagram, unlinked []*card) {
 	boxes, widths := make([]*box, len(cards)), make([]int, len(cards))
+	titles := make([]string, len(cards))
+	for i, c := range cards {
+		titles[i] = words.Table(c.Name)
+	}
+	titles = labels(titles, nameCells)
 	for i, c := range cards {
 		key := "no key"
 		if len(c.PrimaryKey) > 0 {
 			key = strings.Join(names.Map(c.PrimaryKey, func(name string) string { return words.Column(c.Name, name) }), ", ")
 		}
-		b := &box{Card: c, Name: shorten(words.Table(c.Name), nameCells/3, nameCells), Key: key}
+		b := &box{Card: c, Name: titles[i], Key: key, WholeKey: key}
 		boxes[i], widths[i] = b, 2*boxPadding+int(max(nameCell*float64(cells(b.Name)), keyCell*float64(min(cells(key), keyCells))))
 	}
 	pairs := make([]layout.Link, len(links))

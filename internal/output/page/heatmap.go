@@ -11,27 +11,33 @@ import (
 const (
 	maxMapColumns = 256
 	shades        = 10
-	// maxLabel is in characters, which are about labelAspect times as wide as the font is high.
-	maxLabel    = 28
+	// The most characters in a label, in a wide window and on a phone.
+	wideLabel, narrowLabel = 28, 16
+	// A label's character is about this many times as wide as its font is high.
 	labelAspect = 0.62
+	// paperWidth is the room in pixels on a printed page.
+	paperWidth = 640
 	// Cells from this many pixels up have their figure written in them.
 	figureCell = 40
 )
 
-// heatMap is an SVG drawing of the surprise of column pairs. Its paths are in
-// units of one cell, and all cells of a shade are one path, so that it stays
-// small. Text is in pixels, as browsers misplace or enlarge a scaled tiny font.
+// heatMap is an SVG drawing of the surprise of column pairs, and its labels. Its paths are
+// in units of one cell, and all cells of a shade are one path, so that it stays small.
+// Figures are in pixels, as browsers misplace or enlarge a scaled tiny font.
 type heatMap struct {
-	Labels  []string
+	Labels  []label
 	Omitted int // columns
 	Shades  [shades]string
 	Figures []figure
 	// Exact and Near are dots where the row's column determines the other.
 	Exact, Near string
 
-	Cell, Font, Margin, Pixels int
-	Tips                       tips
+	// Widths in pixels: of a cell on screen and on paper, of a row of cells, and of that with its label.
+	Cell, PrintCell, Side, Pixels int
+	Tips                          tips
 }
+
+type label struct{ Name, Wide, Narrow string }
 
 type figure struct {
 	X, Y int
@@ -39,7 +45,7 @@ type figure struct {
 	Dark bool
 }
 
-// tips is what page.js shows under the pointer.
+// tips is what heatmap.js says about a cell.
 type tips struct {
 	Names []string `json:"names"`
 	// Pairs holds both columns, the distinct count, the expected one, the surprise in thousandths, and 1 if estimated.
@@ -54,15 +60,18 @@ func newHeatMap(r *profile.Report) *heatMap {
 		return nil
 	}
 	m := &heatMap{Tips: tips{Dependencies: [][3]int{}}}
-	index := m.label(r.Columns)
+	index := m.label(r.Columns, r.Spelling)
 	n, longest := len(m.Labels), 0
 	for _, label := range m.Labels {
-		longest = max(longest, len([]rune(label)))
+		longest = max(longest, cells(label.Wide))
 	}
 	m.Cell = min(max(900/n, 13), 48)
-	m.Font = min(m.Cell-2, 13)
-	m.Margin = int(float64(m.Font) * (labelAspect*float64(longest) + 1.5))
-	m.Pixels = m.Margin + n*m.Cell
+	m.Side = n * m.Cell
+	// The fonts are those of heatmap.css: 0.85 of a cell, but at most 13 pixels, or 9 on paper.
+	margin := labelAspect*float64(longest) + 1 // in font sizes
+	m.Pixels = m.Side + int(margin*min(13, 0.85*float64(m.Cell)))
+	fit := max((paperWidth-9*margin)/float64(n), paperWidth/(float64(n)+0.85*margin))
+	m.PrintCell = min(int(fit), m.Cell)
 
 	m.shade(r.Pairs, index, m.Cell >= figureCell)
 	m.mark(r.Dependencies, index, m.Cell >= figureCell)
@@ -73,7 +82,7 @@ func newHeatMap(r *profile.Report) *heatMap {
 func (m *heatMap) Middle(cell int) int { return cell*m.Cell + m.Cell/2 }
 
 // label picks the columns that were walked, and returns their places.
-func (m *heatMap) label(columns []profile.Column) map[string]int {
+func (m *heatMap) label(columns []profile.Column, spelling names.Spelling) map[string]int {
 	index := map[string]int{}
 	for _, c := range columns {
 		switch {
@@ -82,13 +91,12 @@ func (m *heatMap) label(columns []profile.Column) map[string]int {
 			m.Omitted++
 		default:
 			index[c.Name] = len(index)
-			label := names.Printable(c.Name)
-			m.Tips.Names = append(m.Tips.Names, label)
-			if runes := []rune(label); len(runes) > maxLabel {
-				label = string(runes[:maxLabel-1]) + "…"
-			}
-			m.Labels = append(m.Labels, label)
+			m.Tips.Names = append(m.Tips.Names, names.Printable(spelling.Of(c.Name)))
 		}
+	}
+	wide, narrow := labels(m.Tips.Names, wideLabel), labels(m.Tips.Names, narrowLabel)
+	for i, name := range m.Tips.Names {
+		m.Labels = append(m.Labels, label{name, wide[i], narrow[i]})
 	}
 	return index
 }

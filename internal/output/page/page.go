@@ -1,5 +1,5 @@
 // Package page writes a report or a schema as one HTML page that needs no network. All of
-// it but the search boxes and the heat map's tips works without JavaScript.
+// it but the search boxes, the copy buttons and the heat map's tips works without JavaScript.
 //
 // Users' text passes through html/template, and the page's content security
 // policy lets no script run but its own.
@@ -18,19 +18,13 @@ import (
 
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/analysis/profile"
+	"hitucc/internal/base/fault"
 	"hitucc/internal/base/names"
-	"hitucc/internal/base/option"
 	"hitucc/internal/output/profilereport"
 )
 
-var (
-	//go:embed templates
-	templates embed.FS
-	//go:embed page.css
-	style string
-	//go:embed page.js
-	script string
-)
+//go:embed templates *.css *.js
+var files embed.FS
 
 // Format is the name of the page among the output formats.
 const Format = "html"
@@ -41,6 +35,7 @@ const maxListed = 1000
 // view is what the templates see.
 type view struct {
 	profile.Subject
+	Run      Run
 	Complete bool
 	Width    int // columns in use
 	Keys     *profile.Keys
@@ -51,6 +46,11 @@ type view struct {
 	Rules   listed[profile.Rule]
 	Near    listed[profile.Dependency]
 	Map     *heatMap
+	// These follow from others, and are shown only in answer to a search.
+	ImpliedRules listed[profile.Rule]
+	ImpliedNear  listed[profile.Dependency]
+
+	Representatives *representatives
 }
 
 // listed is the head of a list.
@@ -61,28 +61,38 @@ type listed[T any] struct {
 
 func list[T any](all []T) listed[T] { return listed[T]{all[:min(len(all), maxListed)], len(all)} }
 
+// Cut reports whether the head is not all.
+func (l listed[T]) Cut() bool { return len(l.Head) < l.Total }
+
 // Profile writes the page of a whole profile.
-func Profile(w io.Writer, r *profile.Report) error {
+func Profile(w io.Writer, r *profile.Report, run Run) error {
 	return write(w, view{
-		Subject: r.Subject, Complete: r.Complete, Width: len(r.Columns), Keys: r.Keys, Spelling: r.Spelling,
-		Profile: r, Rules: list(r.Rules()), Near: list(r.NearDependencies()), Map: newHeatMap(r),
+		Subject: r.Subject, Run: run, Complete: r.Complete, Width: len(r.Columns), Keys: r.Keys, Spelling: r.Spelling,
+		Profile: r, Rules: list(r.Rules()), Near: list(r.NearDependencies()), Map: newHeatMap(r), Representatives: newRepresentatives(r),
+		ImpliedRules: list(r.ImpliedRules()), ImpliedNear: list(r.ImpliedNear()),
 	})
 }
 
 // Keys writes the page of a search for keys, by the given release.
-func Keys(w io.Writer, o *keys.Outcome, version string) error {
+func Keys(w io.Writer, o *keys.Outcome, version string, run Run) error {
 	digest, err := profile.DigestKeys(o)
 	if err != nil {
 		return err
 	}
 	return write(w, view{
 		Subject: profile.Subject{Record: o.Record(version), Rows: o.Folded.Rows}, Complete: o.Complete, Width: o.Width(),
-		Keys: digest, Spelling: names.Spell(names.AllValid(o.Table.Names)),
+		Run: run, Keys: digest, Spelling: names.Spell(names.AllValid(o.Table.Names)),
 	})
 }
 
-// frame starts the template of a page, with the functions that all pages use.
-func frame(name, style string) *template.Template {
+// frame starts the template of a page, with the functions that all pages use. The page's
+// own styles and scripts follow those of all.
+func frame(name string, own ...string) *template.Template {
+	joined := map[string]string{} // by extension
+	for _, file := range append([]string{"page.css", "lists.css", "query.js", "search.js"}, own...) {
+		joined[filepath.Ext(file)] += string(fault.Must(files.ReadFile(file)))
+	}
+	style, script := joined[".css"], joined[".js"]
 	digest := sha256.Sum256([]byte(script))
 	return template.New(name).Funcs(template.FuncMap{
 		"style":      func() template.CSS { return template.CSS(style) },
@@ -95,8 +105,10 @@ func frame(name, style string) *template.Template {
 }
 
 func write(w io.Writer, v view) error {
-	t, err := frame("page.html", style).Funcs(template.FuncMap{
-		"column":         func(name string) string { return names.Printable(v.Spelling.Of(name)) },
+	t, err := frame("page.html", "heatmap.css", "representatives.css", "heatmap.js", "copy.js").Funcs(template.FuncMap{
+		"column":         v.shown,
+		"field":          func(name string) string { return v.Spelling.Record([]string{name}) },
+		"next":           func(i int) int { return i + 1 },
 		"base":           filepath.Base,
 		"percent":        profilereport.Percent,
 		"title":          profilereport.Title,
@@ -106,13 +118,12 @@ func write(w io.Writer, v view) error {
 		"notes":          profilereport.Notes,
 		"kind":           profilereport.Kind,
 		"benefit":        profilereport.Benefit,
-		"option":         option.Name.String,
 		"settings":       settings,
 		"largest":        slices.Max[[]int],
 		"share":          func(part, whole int) float64 { return math.Floor(1000*float64(part)/float64(max(whole, 1))) / 10 },
 		"hundredths":     func(x float64) int { return int(100 * x) },
 		"standardError":  func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) },
-	}).ParseFS(templates, "templates/*.html")
+	}).ParseFS(files, "templates/*.html")
 	if err != nil {
 		return err
 	}

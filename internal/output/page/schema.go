@@ -1,7 +1,6 @@
 package page
 
 import (
-	_ "embed"
 	"html/template"
 	"io"
 	"slices"
@@ -9,9 +8,6 @@ import (
 	"hitucc/internal/analysis/schemadoc"
 	"hitucc/internal/output/schematext"
 )
-
-//go:embed schema.css
-var schemaStyle string
 
 // schemaView is what the templates of a schema see.
 type schemaView struct {
@@ -83,7 +79,7 @@ func Schema(w io.Writer, s *schemadoc.Schema) error {
 		Columns []string
 		Card    *card
 	}
-	t, err := frame("schema.html", style+schemaStyle).Funcs(template.FuncMap{
+	t, err := frame("schema.html", "schema.css").Funcs(template.FuncMap{
 		"table":  v.Words.Table,
 		"column": v.Words.Column,
 		"side": func(table string, columns ...[]string) side {
@@ -94,7 +90,7 @@ func Schema(w io.Writer, s *schemadoc.Schema) error {
 		"orphans":    schematext.Orphans,
 		"coverage":   schematext.Coverage,
 		"split":      schematext.Split,
-	}).ParseFS(templates, "templates/frame.html", "templates/schema/*.html")
+	}).ParseFS(files, "templates/frame.html", "templates/search.html", "templates/schema/*.html")
 	if err != nil {
 		return err
 	}

@@ -41,6 +41,7 @@ func settings(r keys.Request) []setting {
 	add(r.Input.Table != "", "Table", r.Input.Table)
 	add(r.Input.Query != "", "Query", r.Input.Query)
 	add(r.Input.AsOf != "", "As of", r.Input.AsOf)
+	add(r.Input.EffectiveAt != "", "In effect on", r.Input.EffectiveAt)
 	add(r.Input.SkipBadRows, "Bad rows", "any with the wrong number of fields were dropped")
 	add(r.Input.PadRows, "Short rows", "filled with nulls")
 	add(r.Input.SkipFooter > 0, "Footer", "the last "+names.Plural(r.Input.SkipFooter, "line")+" dropped")

@@ -60,9 +60,9 @@ func writeJSONLines(t *testing.T, rows [][]string) string {
 	return writeFile(t, "table.jsonl", text.String())
 }
 
-// howItRan matches the lines that may differ: that of the strategy and the time, and the
-// notes of like values, which blocks give only for columns with few values.
-var howItRan = regexp.MustCompile(`(?m)^(strategy |note: column.* values that differ only in ).*\n`)
+// howItRan matches the lines that may differ: that of the time; the notes of like values, which blocks give
+// only for columns with few values; and the key that leads the summary, as blocks rank only when asked to.
+var howItRan = regexp.MustCompile(`(?m)^(done in |note: column.* values that differ only in ).*\n|^(best|a smallest|the only minimal) key.*\n(  .*\n)*`)
 
 // Every case runs alone. Those with ranks also run under mpirun, and so do all with HITUCC_TEST_ALL.
 func TestPartitionGivesTheBytesOfSample(t *testing.T) {
