@@ -48,9 +48,9 @@ func (r Ranks) runChecks(ctx context.Context, t *encode.Table, checks []check, s
 		}
 	}
 	for k, indexes := range alike {
-		var outcomes []verify.Outcome
-		for _, i := range indexes {
-			outcomes = append(outcomes, checks[i].Outcome)
+		outcomes := make([]verify.Outcome, len(indexes))
+		for at, i := range indexes {
+			outcomes[at] = checks[i].Outcome
 		}
 		found, _, err := verify.CheckMany(ctx, t, outcomes, k.nulls, verify.Asked{Shown: shown, Threads: r.Threads, Memory: r.Memory, From: k.from})
 		if err != nil {

@@ -104,11 +104,15 @@ func (c *checker) checkNotNull(f *Finding) {
 }
 
 func (c *checker) group(columns []int) *groups.Groups {
+	return groups.Of(c.table.Rows, c.vectorsOf(columns)...)
+}
+
+func (c *checker) vectorsOf(columns []int) []*codes.Vector {
 	vectors := make([]*codes.Vector, len(columns))
 	for i, position := range columns {
 		vectors[i] = c.vectors[position]
 	}
-	return groups.Of(c.table.Rows, vectors...)
+	return vectors
 }
 
 // together returns codes that are equal where rows agree in all the columns, or nil for no column.
@@ -146,37 +150,46 @@ func (c *checker) setNullsAside(f *Finding) {
 
 // filter replaces each group, in place, by the part of it that keep returns.
 func filter(g *groups.Groups, keep func(rows []uint32) []uint32) *groups.Groups {
-	kept := &groups.Groups{Rows: g.Rows[:0]}
-	for i := range g.Len() {
-		if rows := keep(g.Group(i)); len(rows) > 1 {
-			kept.Rows = append(kept.Rows, rows...)
-			kept.Ends = append(kept.Ends, uint32(len(kept.Rows)))
+	all, start := *g, uint32(0)
+	g.Rows, g.Ends = g.Rows[:0], g.Ends[:0]
+	for _, end := range all.Ends {
+		if rows := keep(all.Rows[start:end]); len(rows) > 1 {
+			g.Rows = append(g.Rows, rows...)
+			g.Ends = append(g.Ends, uint32(len(g.Rows)))
 		}
+		start = end
 	}
-	return kept
+	return g
 }
 
 // mixed keeps the groups that hold two or more codes of a vector.
 func mixed(g *groups.Groups, v *codes.Vector) *groups.Groups {
-	switch v.Width() {
-	case 1:
-		return mixedIn(g, v.U8)
-	case 2:
-		return mixedIn(g, v.U16)
-	}
-	return mixedIn(g, v.U32)
+	return filter(g, func(rows []uint32) []uint32 {
+		if !isMixed(rows, v) {
+			return nil
+		}
+		return rows
+	})
 }
 
-func mixedIn[C codes.Code](g *groups.Groups, column []C) *groups.Groups {
-	return filter(g, func(rows []uint32) []uint32 {
-		first := column[rows[0]]
-		for _, row := range rows {
-			if column[row] != first {
-				return rows
-			}
+func isMixed(rows []uint32, v *codes.Vector) bool {
+	switch v.Width() {
+	case 1:
+		return isMixedIn(rows, v.U8)
+	case 2:
+		return isMixedIn(rows, v.U16)
+	}
+	return isMixedIn(rows, v.U32)
+}
+
+func isMixedIn[C codes.Code](rows []uint32, column []C) bool {
+	first := column[rows[0]]
+	for _, row := range rows[1:] {
+		if column[row] != first {
+			return true
 		}
-		return nil
-	})
+	}
+	return false
 }
 
 // reduce drops columns, the last first, while holds says that a rule still does without the i-th.

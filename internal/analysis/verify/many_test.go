@@ -28,8 +28,9 @@ func TestTableRulesAgainstBruteForce(t *testing.T) {
 				}
 			}
 		}
-		for range 40 {
-			file.Rules = append(file.Rules, Rule{names.At(header, r.Perm(5)[:r.IntN(6)]), names.At(header, r.Perm(5)[:r.IntN(2)])})
+		fewest := r.IntN(2) // dependents; a key keeps groups that dependencies alone would drop
+		for range 80 {
+			file.Rules = append(file.Rules, Rule{names.At(header, r.Perm(5)[:r.IntN(6)]), names.At(header, r.Perm(5)[:fewest+r.IntN(2)])})
 		}
 		exact := encode.FromRecords(header, rows)
 		loaded := &source.Loaded{Table: exact.Apply(encode.Rules{Nulls: []string{""}}, 1), Exact: exact}

@@ -5,6 +5,7 @@ package verifyreport
 import (
 	"cmp"
 	"io"
+	"slices"
 
 	"hitucc/encode"
 	"hitucc/internal/analysis/verify"
@@ -100,6 +101,7 @@ func describe(reports []*verify.Report, spell func(header []string) []string) do
 			doc.Tables = append(doc.Tables, table{r.Name, r.Rows})
 		}
 		d := describer{r.Table, spell(r.Table.Names)}
+		doc.Checks = slices.Grow(doc.Checks, len(r.Summaries))
 		for i := range r.Summaries {
 			c := d.check(&r.Summaries[i])
 			c.Table, c.report = r.Name, r

@@ -100,8 +100,8 @@ func (r *fieldReader) extension(v *Version, columns int) {
 		v.Inputs[i].ByKey, v.Inputs[i].Sheet = r.flag(), r.text()
 	}
 	if v.Changed = r.flag(); v.Changed {
-		v.Enforced = nil
-		for n := r.count(); n > 0 && !r.failed; n-- {
+		n := r.count()
+		for v.Enforced = slices.Grow([]Enforced(nil), n); n > 0 && !r.failed; n-- {
 			v.Enforced = append(v.Enforced, Enforced{
 				Columns: r.numbers(columns - 1), Dependents: r.numbers(columns - 1), NotNull: r.flag(), Nulls: r.nullRule(), Tolerance: r.text(),
 			})

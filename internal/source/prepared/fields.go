@@ -3,6 +3,7 @@ package prepared
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 )
 
 // fieldWriter builds the sequence of numbers and texts that manifests and some blocks are.
@@ -88,7 +89,8 @@ func (r *fieldReader) texts() []string {
 
 // numbers returns nil for an empty list.
 func (r *fieldReader) numbers(most int) (list []int) {
-	for n := r.count(); n > 0 && !r.failed; n-- {
+	n := r.count()
+	for list = slices.Grow(list, n); n > 0 && !r.failed; n-- {
 		list = append(list, r.number(most))
 	}
 	return list
