@@ -42,17 +42,35 @@ func (t *traits) reasons(key scored, near bool) []string {
 	}
 	width := math.Round(float64(key.bytes) / float64(max(t.rows, 1)))
 	reasons = append(reasons, names.Plural(int(width), "byte")+" a row")
-	return append(reasons, key.evidence())
+	return append(reasons, t.evidence(key.score))
 }
 
 // evidence says whether the rows show that the key is unique by design.
-func (s score) evidence() string {
+func (t *traits) evidence(s score) string {
 	if s.byChance() {
 		return "MAYBE BY CHANCE: new rows may break it"
 	}
-	seen := "no repeats"
-	if s.excess > 0 {
-		seen = names.Plural(s.excess, "repeat")
+	say := func(strength, seen string, expected float64) string {
+		return strength + " evidence: " + seen + " where chance would give " + humanize.Commaf(math.Round(expected))
 	}
-	return "strong evidence: " + seen + " where chance would give " + humanize.Commaf(math.Round(s.expected))
+	rows := t.outcome.Table.Rows
+	repeats := s.excess + rows - t.rows // a duplicate row that was left out repeats every key
+	seen, expected := names.Plural(repeats, "repeat"), expectedRepeats(rows, s.expected/t.pairs)
+	if rows > t.rows {
+		seen += ", with the duplicate rows,"
+	}
+	switch {
+	case repeats > 0 && isWithinChance(repeats, expected):
+		return say("weak", seen, expected)
+	case s.excess > 0:
+		return say("strong", seen, expected)
+	}
+	return say("strong", "no repeats", s.expected)
+}
+
+// expectedRepeats returns how many rows repeat an earlier one, among 1/agreement values that are equally likely.
+// It is far below the number of agreeing pairs once those are as many as the rows.
+func expectedRepeats(rows int, agreement float64) float64 {
+	n := float64(rows)
+	return n + math.Expm1(n*math.Log1p(-min(agreement, 1)))/agreement
 }

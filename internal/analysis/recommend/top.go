@@ -184,10 +184,11 @@ type score struct {
 // taken as design: a Poisson count of that mean is 0 less than once in 100 times.
 const convincing = 5
 
-// byChance allows a near-key the collisions that it has, and their spread.
-func (s score) byChance() bool {
-	seen := float64(s.excess)
-	return s.weighed && s.expected < seen+convincing*math.Sqrt(seen+1)
+func (s score) byChance() bool { return s.weighed && isWithinChance(s.excess, s.expected) }
+
+// isWithinChance allows a near-key the collisions that it has, and their spread.
+func isWithinChance(seen int, expected float64) bool {
+	return expected < float64(seen)+convincing*math.Sqrt(float64(seen+1))
 }
 
 func (s score) compare(other score) int {

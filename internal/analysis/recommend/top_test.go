@@ -134,6 +134,32 @@ func TestReasons(t *testing.T) {
 	}
 }
 
+// Noise has as many repeats as chance gives, whether they are tolerated or left out.
+func TestRepeatsOfNoiseAreWeakEvidence(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	var noise, designed [][]string
+	for i := range 1000 {
+		noise = append(noise, []string{fmt.Sprint(r.IntN(10)), fmt.Sprint(r.IntN(10)), fmt.Sprint(r.IntN(10))})
+		designed = append(designed, []string{fmt.Sprint(i / 100), fmt.Sprint(i / 10 % 10), fmt.Sprint(i % 10)})
+	}
+	designed[1] = designed[0]
+	for want, rows := range map[string][][]string{"weak evidence: ": noise, "strong evidence: ": designed} {
+		table := tableOf(rows, 3)
+		for _, o := range []*keys.Outcome{search(t, table, encode.Choice{}, "400"), search(t, table, encode.Choice{DistinctRows: true}, "")} {
+			if reasons := top(t, o, 1)[0].Reasons; !strings.HasPrefix(reasons[len(reasons)-1], want) {
+				t.Errorf("%+v: got %q; want %q", o.Request, reasons, want)
+			}
+		}
+	}
+}
+
+func TestExpectedRepeats(t *testing.T) {
+	// Two tosses of a coin repeat half of the time, and 150 draws of 3 values all but 3 times.
+	if few, many := expectedRepeats(2, 0.5), expectedRepeats(150, 1.0/3); math.Abs(few-0.5) > 1e-9 || math.Abs(many-147) > 1e-9 {
+		t.Errorf("got %g and %g; want 0.5 and 147", few, many)
+	}
+}
+
 func TestKinds(t *testing.T) {
 	for values, want := range map[string]kind{
 		"1|2|3": identifier, "1.0|2.0|3.00": identifier, "-1|5|6": identifier, "1.2.3|1.2.4": identifier, "Jan 5, 2013|Jan 6, 2013": identifier,
