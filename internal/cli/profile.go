@@ -127,6 +127,9 @@ func (p *profiler) run(c *cli.Context) error {
 		return nil
 	}
 	defer outcome.Close()
+	if p.output.Format() == page.Format {
+		p.env.compareWholeRows(c.Context, outcome, paths)
+	}
 	return p.report(c.Context, outcome, pageRun(c))
 }
 

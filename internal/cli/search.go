@@ -52,6 +52,9 @@ func (s *search) run(c *cli.Context) error {
 	if s.request.Unsorted && !s.count && s.request.Tolerance == "" && s.output.Format() != page.Format {
 		err = s.findWhileWriting(ctx, s.job())
 	} else if err = s.find(ctx, s.job()); err == nil {
+		if s.output.Format() == page.Format && s.env.IsRoot() {
+			s.env.compareWholeRows(ctx, s.outcome, s.tables)
+		}
 		s.env.Comm.Work(func() { err = s.toOutput(s.write) }) // which may have to rank the keys first
 	}
 	defer s.outcome.Close()

@@ -11,6 +11,7 @@ import (
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/analysis/recommend"
 	"hitucc/internal/base/names"
+	"hitucc/internal/output/page"
 )
 
 func (s *search) summary(ctx context.Context) summary {
@@ -18,17 +19,28 @@ func (s *search) summary(ctx context.Context) summary {
 	count, details := o.Count(), o.table().opening()
 	switch {
 	case count.Sign() == 0:
-		s.compareWholeRows(ctx)
+		if s.output.Format() != page.Format { // for which it is done already
+			s.env.compareWholeRows(ctx, s.outcome, s.tables)
+		}
 		return summary{answer: o.whyNone(), details: details}
 	case len(o.Tally.Smallest()[0]) == 0:
 		return summary{answer: []string{"1 minimal key, the empty one: with at most one row left, no column is needed"}, details: details}
 	}
 	all := summary{count: o.headline(count), details: append(details, o.inCommon(count)...)}
-	if s.ranked != nil && o.Complete {
+	switch {
+	case s.ranked == nil:
+	case o.Complete:
 		all.count = bestOf(s.request.Top, count, all.count)
+	default:
+		all.count += "; the best of those that were ranked"
 	}
-	if !s.resultNamesBest(o.single()) {
+	switch {
+	case !s.resultNamesBest(o.single()):
 		all.answer = o.answer(s.best())
+	case s.ranked == nil && o.Complete: // the result names the key, but gives no reasons
+		if best := s.best(); best != nil {
+			all.answer = withReasons("about the "+o.noun()+" that is listed:", best)
+		}
 	}
 	if s.count { // which is then what a person came for
 		all.answer, all.count = slices.Insert(all.answer, 0, all.count), ""
@@ -119,12 +131,16 @@ func (s keySummary) answer(best *recommend.Candidate) []string {
 	}
 	switch {
 	case best != nil:
-		last := len(best.Reasons) - 1 // the evidence
-		return []string{label + ": " + s.table().some(best.Key, mostColumns), "  " + names.Printable(strings.Join(best.Reasons[:last], "; ")), "  " + best.Reasons[last]}
+		return withReasons(label+": "+s.table().some(best.Key, mostColumns), best)
 	case s.single():
 		return []string{label + ": " + smallest}
 	}
 	return []string{"a smallest " + noun + ": " + smallest, "  a run with --top 1 finds the best, and says why"}
+}
+
+func withReasons(heading string, key *recommend.Candidate) []string {
+	last := len(key.Reasons) - 1 // the evidence
+	return []string{heading, "  " + names.Printable(strings.Join(key.Reasons[:last], "; ")), "  " + key.Reasons[last]}
 }
 
 func (s keySummary) headline(count *big.Int) string {

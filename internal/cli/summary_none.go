@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/names"
 	"hitucc/internal/source"
 )
@@ -18,7 +19,7 @@ func (s keySummary) whyNone() []string {
 			"  allow more time, or ask for less with --max-size K or --columns LIST"}
 	case len(s.Folded.Forbidden) == s.Width():
 		return []string{none + ": every column in use holds a null, which --nulls forbid rules out",
-			"  --nulls distinct finds the keys that UNIQUE would accept"}
+			"  --nulls distinct looks for keys that UNIQUE would accept"}
 	case s.Duplicates == nil:
 		return []string{none + " of at most " + names.Plural(s.Request.MaxSize, "column") + s.ifRequired() + ", but there are larger ones",
 			"  raise --max-size, or put --limit 1 in its place to find a smallest"}
@@ -45,6 +46,9 @@ func (s keySummary) ofDuplicates(none string) []string {
 	if len(s.Folded.Forbidden) > 0 {
 		lines = append(lines, "  --nulls distinct lets in the columns that hold nulls, which may tell them apart")
 	}
+	if 2*d.Rows > s.Folded.Rows { // what is unique but for most rows is no key
+		return lines
+	}
 	return append(lines, fmt.Sprintf("  --tolerance %d finds the combinations that are unique but for that many rows", d.Rows))
 }
 
@@ -62,12 +66,12 @@ func (s keySummary) narrowedBy() string {
 const mostToReread = 256 << 20
 
 // compareWholeRows reads the columns that the run left out, as duplicates may differ there.
-func (s *search) compareWholeRows(ctx context.Context) {
-	if o := s.outcome; o.Duplicates == nil || o.Choice.Use == nil || o.Choice.DistinctRows {
+func (e *Env) compareWholeRows(ctx context.Context, o *keys.Outcome, tables []string) {
+	if o.Duplicates == nil || o.Choice.Use == nil || o.Choice.DistinctRows {
 		return
 	}
 	var size int64
-	for _, file := range s.outcome.Files {
+	for _, file := range o.Files {
 		info, err := os.Stat(file.Path)
 		if file.Path == "-" || err != nil || !info.Mode().IsRegular() {
 			return
@@ -76,7 +80,7 @@ func (s *search) compareWholeRows(ctx context.Context) {
 			return
 		}
 	}
-	if whole, err := (source.Files{Paths: s.tables}).Load(ctx, source.Reading{Options: s.request.Input, Threads: s.env.RootThreads, Memory: s.env.RootMemory}); err == nil {
-		s.outcome.CompareWholeRows(s.outcome.Duplicates, whole.Table)
+	if whole, err := (source.Files{Paths: tables}).Load(ctx, source.Reading{Options: o.Request.Input, Threads: e.RootThreads, Memory: e.RootMemory}); err == nil {
+		o.CompareWholeRows(o.Duplicates, whole.Table)
 	}
 }

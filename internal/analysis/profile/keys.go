@@ -44,6 +44,9 @@ type Keys struct {
 	InUse  []string `json:"-"`
 }
 
+// Narrowed reports whether the search left out some of the table's columns.
+func (k *Keys) Narrowed() bool { return len(k.InUse) < len(k.Header) || len(k.Forbidden) > 0 }
+
 // Share is the number of keys that hold a column.
 type Share struct {
 	Column string `json:"column"`

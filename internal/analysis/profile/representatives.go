@@ -20,7 +20,7 @@ const (
 // Representatives are rows such that every row is near one of them. The distance of two rows is the
 // number of columns in which they differ, apart from those left out. All figures are exact.
 type Representatives struct {
-	// LeftOut are the nearly unique columns, unless all columns are: then AllNearlyUnique is set.
+	// LeftOut are the nearly unique columns, unless all but the constants are: then AllNearlyUnique is set.
 	LeftOut         []string `json:"left_out_columns"`
 	AllNearlyUnique bool     `json:"-"`
 	// Radius is the greatest distance of any row to its representative, and AtRadius how many rows are that far.
@@ -68,8 +68,8 @@ func (d described) pickRepresentatives(k *counts, own []codes.Vector, asked int)
 	r := &Representatives{LeftOut: []string{}, Rows: []Representative{}, Farthest: []FarRow{}}
 	all := d.report.Columns
 	compared := slices.DeleteFunc(slices.Clone(all), d.nearlyUnique)
-	if r.AllNearlyUnique = len(compared) == 0; r.AllNearlyUnique {
-		compared = all
+	if len(compared) < len(all) && !slices.ContainsFunc(compared, func(c Column) bool { return !c.Constant }) {
+		r.AllNearlyUnique, compared = true, all
 	}
 	p := d.problem(compared, min(asked, MaxRepresentatives))
 	found := kcenter.Find(k.comm, d.folded.columns, own, p, k.threads, k.overdue)

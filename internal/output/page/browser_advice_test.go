@@ -117,6 +117,14 @@ func duplicateRows(b browser) {
 	b.want(".pair td", "s2", "s2", "Bo", "Bo", "x", "x")
 	b.wantHintToSay(steps+" pre", 0, "secret")
 
+	// Columns that were left out are read to see that the duplicates are whole rows.
+	for _, args := range [][]string{{"--exclude", "note"}, {"profile", "--exclude", "note"}} {
+		b.open("t.csv", append(records, records[2]), args...)
+		b.wantWithin("#keys .warning", "the columns in use have 1 duplicate row")
+		b.wantWithin("#duplicates .advice", "repeat whole rows")
+		b.wantHintToSay(steps+" pre", 0, "secret")
+	}
+
 	// A near-key is of no use if most rows would have to go.
 	b.open("t.csv", append(records, []string{"s4", "", ""}, []string{"s5", "", ""}), "--columns", "note")
 	b.want("#duplicates .advice", "The rows may differ in a column that was left out. Search all columns:", "Write all the duplicates to a file, with every column:")

@@ -187,6 +187,7 @@ function enableSearch(box, number) {
     });
   }
   if (hasArrows) input.placeholder = "Search: a, -> a or a ->";
+  else if (items.every(({ chips }) => chips.length === 1)) input.placeholder = "Search: a, or -a for without";
   input.addEventListener("input", () => {
     for (const list of card.querySelectorAll(".scroll")) list.scrollTop = 0;
     update();

@@ -35,7 +35,7 @@ func AboutRepresentatives(report *profile.Report) []string {
 	}
 	meaning := fmt.Sprintf("nearly unique (distinct values for over %d%% of the rows)", profile.NearlyUniquePercent)
 	if r.AllNearlyUnique {
-		said = append(said, "Every column is "+meaning+", so all are compared, and few rows are alike.")
+		said = append(said, "Every column that varies is "+meaning+", so all are compared, and few rows are alike.")
 	} else if len(r.LeftOut) > 0 {
 		said = append(said, "Not compared, for being "+meaning+": "+names.Brief(r.LeftOut)+".")
 	}

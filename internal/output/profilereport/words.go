@@ -53,8 +53,12 @@ func AboutKeys(k *profile.Keys, s profile.Subject) []string {
 	var said []string
 	switch d := k.Duplicates; {
 	case d != nil:
-		said = append(said, fmt.Sprintf("There is no key, because the table has %s. For example, %s agree in every column in use.",
-			names.Plural(d.Rows, "duplicate row"), d.Example))
+		holder := "the table has"
+		if k.Narrowed() {
+			holder = "the columns in use have"
+		}
+		said = append(said, fmt.Sprintf("There is no key, because %s %s. For example, %s agree in every column in use.",
+			holder, names.Plural(d.Rows, "duplicate row"), d.Example))
 		if d.WholeRows {
 			said = append(said, fmt.Sprintf("With %s the duplicates are left out.", option.DistinctRows))
 		}
