@@ -136,6 +136,9 @@ func (p *preparation) write(sets *diffset.List) error {
 		return err
 	}
 	p.env.Sayf("%s: version 1, %s, %s", p.path, names.Plural(t.Rows, "row"), names.Plural(len(t.Names), "column"))
+	if v := p.loaded.Version; v != nil && v.Number > 1 {
+		p.env.Notice(p.path + " starts a new history, so --once will not know the files that the old one took; move those away first")
+	}
 	if p.label.Changed {
 		p.env.Sayf("%s enforces %s", p.path, historyreport.Rules(p.label.Enforced, t.Names))
 	}

@@ -48,7 +48,7 @@ type update struct {
 }
 
 func updateCommand(env *Env) *cli.Command {
-	u := &update{env: env, Update: history.Update{Label: prepared.Label{Program: Version}, Notice: env.Notice}}
+	u := &update{env: env, Update: history.Update{Label: prepared.Label{Program: Version}, Notice: env.Notice, Warn: env.Alert}}
 	return &cli.Command{
 		Name:        "update",
 		Usage:       "add a version to a prepared table, and report the keys gained and lost",

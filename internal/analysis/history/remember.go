@@ -2,14 +2,20 @@ package history
 
 // A file remembers how the tables of its first version were read, and reads new rows so too.
 // New rows may come in another shape, though, and a script need not say that they are plain.
-// So rows that do not fit are read once more, with only the options that were given. If both
-// ways fit and differ, the remembered one counts, and a notice says so; but see footer.go.
+// In this order:
+//
+//  1. The first reading that fits the file's columns counts: with the remembered options, and then
+//     with only the given ones. Where no header could show a misfit, the given ones go first.
+//  2. Text that is plainly UTF-8 is read so, whatever encoding is remembered.
+//  3. A remembered footer is dropped only if it shows itself; see footer.go.
+//  4. If the given options alone would fit too, but give other rows, a warning says so.
 
 import (
 	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -111,15 +117,16 @@ func (u *Update) review(ctx context.Context, b *batch, rows *Rows) error {
 	if !mayHaveFooter(b.loaded.Files[0]) {
 		return nil
 	}
-	if b.options.SkipFooter != rows.Given.SkipFooter && !rows.FooterLikeRows {
+	// A list of keys is no export like the first, so it need not end as that did.
+	if b.options.SkipFooter != rows.Given.SkipFooter && (!rows.FooterLikeRows || b.holdsKeys()) {
 		if err := u.keepLastRows(ctx, b, rows.Given); err != nil {
 			return err
 		}
 	}
 	plain, o := *b, rows.givenIn(b.options.Encoding)
-	if !sameOptions(o, b.options) && u.load(ctx, &plain, o) == nil && !sameRows(plain.table, b.table) {
-		u.noticef("%s was read as %s with the flags that %s remembers; without them it would fit too, but differ, and have %s",
-			name, names.Plural(b.table.Rows, "row"), u.Path, names.Plural(plain.table.Rows, "row"))
+	if o.NoHeader = b.options.NoHeader; !sameOptions(o, b.options) && u.load(ctx, &plain, o) == nil && !sameRows(plain.table, b.table) {
+		u.Warn(fmt.Sprintf("%s was read as %s with the flags that %s remembers; without them it would fit too, but differ, and have %s; give the flags that hold for it to be sure",
+			name, names.Plural(b.table.Rows, "row"), u.Path, names.Plural(plain.table.Rows, "row")))
 	}
 	return nil
 }

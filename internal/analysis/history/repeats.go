@@ -1,7 +1,8 @@
 package history
 
 // A file is a repeat if an earlier version took the same bytes for the same part, to add or to
-// delete. One without rows is neither a repeat nor new: an empty day's file is the same every day.
+// delete. It is a copy if the bytes are new, but an earlier file of the same update adds them too.
+// One without rows is neither, nor new: an empty day's file is the same every day.
 
 import (
 	"slices"
@@ -25,7 +26,7 @@ type repeat struct {
 func (r repeat) name() string { return source.DisplayName(r.inputs[r.file].Path) }
 
 // sorted is the files of a change that have rows.
-type sorted struct{ addedAgain, deletedAgain, added, deleted []repeat }
+type sorted struct{ addedAgain, deletedAgain, added, deleted, copies []repeat }
 
 func sortFiles(f *prepared.File, batches []batch) (s sorted) {
 	type earlier struct {
@@ -40,6 +41,7 @@ func sortFiles(f *prepared.File, batches []batch) (s sorted) {
 	}
 	for i := range batches {
 		b := &batches[i]
+		seen := map[[2]string]bool{} // by bytes and partition
 		for _, file := range b.filesWithRows() {
 			now, r := &b.inputs[file], repeat{batch: b, file: file}
 			if at := slices.IndexFunc(taken[now.SHA256], func(e earlier) bool {
@@ -47,15 +49,17 @@ func sortFiles(f *prepared.File, batches []batch) (s sorted) {
 			}); at >= 0 {
 				r.version = taken[now.SHA256][at].version
 			}
-			switch {
+			switch id := [2]string{now.SHA256, b.loaded.Files[file].Partition}; {
 			case b.deleted && r.version > 0:
 				s.deletedAgain = append(s.deletedAgain, r)
 			case b.deleted:
 				s.deleted = append(s.deleted, r)
 			case r.version > 0:
 				s.addedAgain = append(s.addedAgain, r)
+			case seen[id]:
+				s.copies = append(s.copies, r)
 			default:
-				s.added = append(s.added, r)
+				s.added, seen[id] = append(s.added, r), true
 			}
 		}
 	}
@@ -82,7 +86,13 @@ func inPartition(path, partition string) bool {
 // settleRepeats tells of the repeats, and under Once drops them from the batches.
 func (u *Update) settleRepeats(batches []batch) error {
 	s := sortFiles(u.file, batches)
-	again := slices.Concat(s.addedAgain, s.deletedAgain)
+	again, dropped := slices.Concat(s.addedAgain, s.deletedAgain), []repeat(nil)
+	if len(s.copies) > 0 {
+		if u.Once {
+			dropped = s.copies
+		}
+		u.noticef("%s has the bytes of another file of this update; %s takes them only once", s.copies[0].name(), option.Once)
+	}
 	switch {
 	case !u.Once && len(s.addedAgain) > 0:
 		u.noticef("%s; %s would leave out what was appended before", describe(s.addedAgain), option.Once)
@@ -97,9 +107,10 @@ func (u *Update) settleRepeats(batches []batch) error {
 			describe(s.addedAgain), slices.Concat(s.added, s.deleted)[0].name(), option.Once)
 	default:
 		u.noticef("%s, so only the other files are appended", describe(s.addedAgain))
-		for i := range batches {
-			batches[i].drop(s.addedAgain, u.Threads)
-		}
+		dropped = append(dropped, s.addedAgain...)
+	}
+	for i := range batches {
+		batches[i].drop(dropped, u.Threads)
 	}
 	return nil
 }
@@ -119,7 +130,7 @@ func describe(repeats []repeat) string {
 
 // drop takes those of the repeats that are the batch's out of its table and its inputs.
 func (b *batch) drop(repeats []repeat, threads int) {
-	if b.table == nil {
+	if b.table == nil || len(repeats) == 0 {
 		return
 	}
 	dropped, inputs := make([]bool, len(b.inputs)), b.inputs

@@ -36,6 +36,8 @@ type batch struct {
 	inputs  []prepared.Input // for each of loaded.Files
 }
 
+func (b *batch) holdsKeys() bool { return b.deleted && b.byKey }
+
 // reading returns how to read new rows with some options, under the file's text rules.
 func (u *Update) reading(o source.Options) source.Reading {
 	rules := u.file.Rules
@@ -61,12 +63,9 @@ func (u *Update) load(ctx context.Context, b *batch, o source.Options) (err erro
 		}
 	}
 	b.inputs = inputsOf(b.loaded.Files, prepared.Input{Deleted: b.deleted, ByKey: b.byKey, Sheet: o.Sheet})
-	switch key := u.Label.Key(); {
-	case b.deleted && b.byKey:
-		if o.NoHeader && len(t.Names) == len(key.Columns) && len(t.Names) < len(u.file.Names) {
-			t.Names = names.At(u.file.Names, key.Columns)
-		}
-		b.table, err = u.file.ArrangeKeys(t, key)
+	switch {
+	case b.holdsKeys():
+		b.table, err = u.arrangeKeys(t, o.NoHeader)
 	case format == source.JSONLines:
 		b.table, err = u.file.Arrange(withNullColumns(t, u.file.Names))
 	default:
@@ -78,9 +77,35 @@ func (u *Update) load(ctx context.Context, b *batch, o source.Options) (err erro
 	return err
 }
 
-// readAll returns the batches in the order of a prepared.Change. Those without paths have no table.
+// arrangeKeys takes a table without a header only if it has just the key's columns. One
+// with more may have been split at a comma within a key, and would delete other rows.
+func (u *Update) arrangeKeys(t *encode.Table, noHeader bool) (*encode.Table, error) {
+	key := u.Label.Key()
+	if wanted := names.At(u.file.Names, key.Columns); noHeader && t.Rows > 0 && len(t.Names) != len(wanted) {
+		return nil, fault.Inputf("%s has no header and %s, but the key of %s is %s; give it just those columns, in that order, or name its separator with %s",
+			names.Printable(t.Origins.Files[0]), names.Plural(len(t.Names), "column"), u.Path, names.Record(wanted), option.Delimiter)
+	} else if noHeader && len(t.Names) == len(wanted) {
+		t.Names = wanted
+	}
+	return u.file.ArrangeKeys(t, key)
+}
+
+// The batches of a change have these indexes.
+const (
+	toDelete = iota
+	toDeleteKeys
+	toUpsert
+	toAppend
+)
+
+// readAll returns the four batches. Those without paths have no table.
 func (u *Update) readAll(ctx context.Context, rows *Rows) ([]batch, error) {
-	batches := []batch{{paths: rows.Delete, deleted: true}, {paths: rows.DeleteKeys, deleted: true, byKey: true}, {paths: rows.Upsert, byKey: true}, {paths: rows.Append}}
+	batches := []batch{
+		toDelete:     {paths: rows.Delete, deleted: true},
+		toDeleteKeys: {paths: rows.DeleteKeys, deleted: true, byKey: true},
+		toUpsert:     {paths: rows.Upsert, byKey: true},
+		toAppend:     {paths: rows.Append},
+	}
 	if len(rows.DeleteKeys)+len(rows.Upsert) > 0 && u.Label.Key() == nil {
 		return nil, fault.Inputf("%s enforces no exact key by which to find rows; give it one with %s %s LIST, in this update or one before", u.Path, option.Enforce, option.Key)
 	}

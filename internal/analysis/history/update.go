@@ -10,6 +10,8 @@ import (
 	"hitucc/encode"
 	"hitucc/internal/analysis/verify"
 	"hitucc/internal/base/fault"
+	"hitucc/internal/base/names"
+	"hitucc/internal/base/option"
 	"hitucc/internal/base/stopping"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/source/prepared"
@@ -40,8 +42,9 @@ type Update struct {
 	Enforce *Stated
 	// Force adds a version that breaks them, and Once leaves out the files that were taken before.
 	Force, Once bool
-	Notice      func(string)
-	Progress    func(done, total int64) // of reading
+	// Warn is for what may have cost rows, and Notice for the rest.
+	Notice, Warn func(string)
+	Progress     func(done, total int64) // of reading
 
 	// The caller sets DryRun, and the steps fill in the rest.
 	Changes
@@ -124,11 +127,26 @@ func (u *Update) draftOf(batches []batch) (err error) {
 		u.Label.Inputs = append(u.Label.Inputs, b.inputs...)
 		undecoded = undecoded || b.table != nil && !b.deleted && b.loaded.Undecoded
 	}
-	change := prepared.Change{Delete: batches[0].table, DeleteKeys: batches[1].table, Upsert: batches[2].table, Append: batches[3].table, Key: u.Label.Key()}
-	if u.draft, err = u.file.Draft(change, u.Threads); err != nil || !undecoded {
+	change := prepared.Change{
+		Delete: batches[toDelete].table, DeleteKeys: batches[toDeleteKeys].table, Upsert: batches[toUpsert].table, Append: batches[toAppend].table,
+		Key: u.Label.Key(),
+	}
+	if u.draft, err = u.file.Draft(change, u.Threads); err != nil {
 		return err
 	}
+	if u.noteBackdating(); !undecoded {
+		return nil
+	}
 	return u.checkReplaced(u.firstNew())
+}
+
+// noteBackdating tells of a change to rows that take effect only after it, as undated ones easily do.
+func (u *Update) noteBackdating() {
+	date, last := u.draft.Version(stamped(u.Label)).CountsFrom(), u.draft.LastChanged
+	if last != nil && last.CountsFrom() > date {
+		u.noticef("this version counts from %s, but changes rows of version %d, which counts from %s; from then on, %s may show those rows all the same",
+			date, last.Number, names.Printable(last.CountsFrom()), option.EffectiveAt)
+	}
 }
 
 // firstNew returns the first row of the draft that it appends.

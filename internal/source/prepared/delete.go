@@ -53,6 +53,7 @@ func (d *Draft) remove(f *File, change Change, threads int) error {
 			d.Replaced++
 		}
 	}
+	d.LastChanged = f.lastToAdd(gone)
 	d.version.Deleted, d.version.deletions = len(gone), deletionsBlock(gone)
 	if change.DeleteKeys != nil || change.Upsert != nil {
 		d.version.causes = newBlock(causes)

@@ -14,6 +14,18 @@ import (
 // was given, or else the day in UTC on which it was recorded.
 func (v *Version) CountsFrom() string { return cmp.Or(v.Effective, v.Recorded.Format(time.DateOnly)) }
 
+// lastToAdd returns the last to take effect of the versions that added some of the stored rows, which ascend.
+func (f *File) lastToAdd(rows []uint32) (last *Version) {
+	for i := range f.Versions {
+		v := &f.Versions[i]
+		at, _ := slices.BinarySearch(rows, uint32(v.firstRow))
+		if at < len(rows) && int(rows[at]) < v.firstRow+v.Appended && (last == nil || v.CountsFrom() >= last.CountsFrom()) {
+			last = v
+		}
+	}
+	return last
+}
+
 // Timeline is one or more versions, in the order in which they are applied.
 type Timeline []*Version
 
