@@ -62,14 +62,6 @@ func newEnv(world *launch.World, stdin io.Reader, stdout, stderr io.Writer) *Env
 	return e
 }
 
-// fileInfo returns nil if the stream is no open file.
-func fileInfo(stream io.Writer) (info os.FileInfo) {
-	if file, ok := stream.(*os.File); ok {
-		info, _ = file.Stat()
-	}
-	return info
-}
-
 // maxThreads is far above any machine's cores, and keeps a slip from exhausting memory.
 const maxThreads = 4096
 
@@ -121,13 +113,16 @@ func (e *Env) find(ctx context.Context, from source.Source, r keys.Request) (*ke
 	return rank.Find(ctx, e.Comm, e.job(from, r))
 }
 
-// findAlone is find for rank 0, while the others wait.
-func (e *Env) findAlone(ctx context.Context, from source.Source, r keys.Request) (*keys.Outcome, error) {
-	return rank.Find(ctx, collective.Solo(), keys.Job{Source: from, Request: r, Tuning: engine.Tuning{Threads: e.RootThreads, Memory: e.RootMemory, RootMemory: e.RootMemory}})
+// findAlone returns a find that runs on this rank, without the others.
+func findAlone(tuning engine.Tuning) func(context.Context, source.Source, keys.Request) (*keys.Outcome, error) {
+	return func(ctx context.Context, from source.Source, r keys.Request) (*keys.Outcome, error) {
+		return rank.Find(ctx, collective.Solo(), keys.Job{Source: from, Request: r, Tuning: tuning})
+	}
 }
 
 func (e *Env) ranks() history.Ranks {
-	return history.Ranks{Comm: e.Comm, Find: e.find, FindAlone: e.findAlone, Threads: e.RootThreads, Memory: memory.Bound(e.RootMemory)}
+	onRoot := findAlone(engine.Tuning{Threads: e.RootThreads, Memory: e.RootMemory, RootMemory: e.RootMemory})
+	return history.Ranks{Comm: e.Comm, Find: e.find, FindAlone: onRoot, Threads: e.RootThreads, Memory: memory.Bound(e.RootMemory)}
 }
 
 // Progress shows how far the run has come. It is cheap, and safe for concurrent use.

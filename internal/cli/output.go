@@ -161,9 +161,17 @@ func (w beforeWrite) Write(data []byte) (int, error) {
 	return w.out.Write(data)
 }
 
+// fileInfo returns nil if the stream is no open file.
+func fileInfo(stream io.Writer) (info os.FileInfo) {
+	if file, ok := stream.(*os.File); ok {
+		info, _ = file.Stat()
+	}
+	return info
+}
+
 // regular describes an open file, or returns nil if it is a device or a pipe.
 func regular(file *os.File) os.FileInfo {
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+	if info := fileInfo(file); info != nil && info.Mode().IsRegular() {
 		return info
 	}
 	return nil

@@ -7,8 +7,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"hitucc/collective"
-	"hitucc/internal/analysis/keys"
 	"hitucc/internal/analysis/schema"
 	"hitucc/internal/analysis/schema/choice"
 	"hitucc/internal/analysis/schemadoc"
@@ -18,9 +16,7 @@ import (
 	"hitucc/internal/output/keyreport"
 	"hitucc/internal/output/page"
 	"hitucc/internal/output/schematext"
-	"hitucc/internal/source"
 	"hitucc/internal/source/catalog"
-	"hitucc/rank"
 )
 
 const schemaDescription = `Chooses a primary key for each table, and the foreign keys between the tables,
@@ -97,7 +93,7 @@ func (s *schemaRun) run(c *cli.Context) error {
 		s.job.Inclusions = false
 	}
 	s.job.Reading.Threads, s.job.Reading.Memory = s.env.Threads, s.env.Memory
-	s.job.Find, s.job.Notice, s.job.Warn, s.job.Progress = s.findAlone, s.env.Notice, s.env.Alert, s.env.Progress
+	s.job.Find, s.job.Notice, s.job.Warn, s.job.Progress = s.findOn, s.env.Notice, s.env.Alert, s.env.Progress
 	doc, err := schema.Run(c.Context, s.env.Comm, s.job)
 	if err != nil {
 		return err
@@ -134,13 +130,10 @@ func (s *schemaRun) exportOnly(c *cli.Context) error {
 	})
 }
 
-// findAlone returns a search for keys on some threads of this rank, without the other ranks.
-func (s *schemaRun) findAlone(threads int) choice.Find {
+// findOn returns a search for keys on some threads of this rank, without the other ranks.
+func (s *schemaRun) findOn(threads int) choice.Find {
 	e := s.env
-	tuning := engine.Tuning{Threads: threads, RootThreads: threads, Cores: min(e.Cores, float64(threads)), Memory: e.Memory, RootMemory: e.Memory}
-	return func(ctx context.Context, from source.Source, r keys.Request) (*keys.Outcome, error) {
-		return rank.Find(ctx, collective.Solo(), keys.Job{Source: from, Request: r, Tuning: tuning})
-	}
+	return findAlone(engine.Tuning{Threads: threads, RootThreads: threads, Cores: min(e.Cores, float64(threads)), Memory: e.Memory, RootMemory: e.Memory})
 }
 
 // write writes the result, and its totals unless the user has just seen them in the text.
