@@ -53,8 +53,12 @@ func (t *traits) evidence(s score) string {
 	say := func(strength, seen string, expected float64) string {
 		return strength + " evidence: " + seen + " where chance would give " + humanize.Commaf(math.Round(expected))
 	}
-	rows := t.outcome.Table.Rows
-	repeats := s.excess + rows - t.rows // a duplicate row that was left out repeats every key
+	// A key with every column that varies has no repeats once the duplicate rows are left out, so those count.
+	rows, o := t.rows, t.outcome
+	if s.columns+len(o.Folded.Constant) >= len(o.Table.Names) {
+		rows = o.Table.Rows
+	}
+	repeats := s.excess + rows - t.rows
 	seen, expected := names.Plural(repeats, "repeat"), expectedRepeats(rows, s.expected/t.pairs)
 	if rows > t.rows {
 		seen += ", with the duplicate rows,"

@@ -153,6 +153,17 @@ func TestRepeatsOfNoiseAreWeakEvidence(t *testing.T) {
 	}
 }
 
+func TestRowsLoadedTwiceLeaveTheEvidenceStrong(t *testing.T) {
+	var rows [][]string
+	for i := range 2000 {
+		rows = append(rows, []string{fmt.Sprint(i % 1000), fmt.Sprint(i % 4)})
+	}
+	reasons := top(t, search(t, tableOf(rows, 2), encode.Choice{DistinctRows: true}, ""), 1)[0].Reasons
+	if !strings.HasPrefix(reasons[len(reasons)-1], "strong evidence: no repeats") {
+		t.Errorf("got %q", reasons)
+	}
+}
+
 func TestExpectedRepeats(t *testing.T) {
 	// Two tosses of a coin repeat half of the time, and 150 draws of 3 values all but 3 times.
 	if few, many := expectedRepeats(2, 0.5), expectedRepeats(150, 1.0/3); math.Abs(few-0.5) > 1e-9 || math.Abs(many-147) > 1e-9 {
