@@ -8,6 +8,7 @@ package history
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 
@@ -51,7 +52,11 @@ func (u *Update) keepLastRows(ctx context.Context, b *batch, given source.Option
 		return fault.Inputf("%s ends in a footer, as %s remembers, but %s seems to end in a row; give them to two updates, or say what holds for both with %s N",
 			with[0], u.Path, without[0], option.SkipFooter)
 	}
-	u.noticef("%s seems to end in a row, so no line is dropped; if that is a footer, give %s %d", without[0], option.SkipFooter, b.options.SkipFooter)
+	tell := u.Notice
+	if b.deleted {
+		tell = u.Warn
+	}
+	tell(fmt.Sprintf("%s seems to end in a row, so no line is dropped; if that is a footer, give %s %d", without[0], option.SkipFooter, b.options.SkipFooter))
 	o := b.options
 	o.SkipFooter = 0
 	return u.load(ctx, b, o)
@@ -78,7 +83,7 @@ func (r Ranks) footerLikeRows(ctx context.Context, t *source.Loaded, o source.Op
 		return false
 	}
 	file := t.Files[t.FileOf(last)]
-	if info, err := os.Stat(file.Path); file.Path == "-" || err != nil || !info.Mode().IsRegular() || !mayHaveFooter(file) {
+	if info, err := os.Stat(file.Path); file.Path == "-" || err != nil || !info.Mode().IsRegular() || !hasLines(file) {
 		return false
 	}
 	_, line := t.Exact.Origins.Of(last)
@@ -89,10 +94,6 @@ func (r Ranks) footerLikeRows(ctx context.Context, t *source.Loaded, o source.Op
 	}
 	found, err := endsInFooter(end, lines, func(i int) (*encode.Column, error) { return &t.Table.Columns[i], nil })
 	return err == nil && !found
-}
-
-func mayHaveFooter(file source.File) bool {
-	return file.Format == source.Delimited || file.Format == source.Workbook
 }
 
 // endsInFooter looks at so many of a table's last rows that are not empty.

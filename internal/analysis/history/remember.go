@@ -114,7 +114,7 @@ func (u *Update) review(ctx context.Context, b *batch, rows *Rows) error {
 	if b.options.Encoding != rows.Given.Encoding {
 		u.preferUTF8(ctx, b)
 	}
-	if !mayHaveFooter(b.loaded.Files[0]) {
+	if !hasLines(b.loaded.Files[0]) {
 		return nil
 	}
 	// A list of keys is no export like the first, so it need not end as that did.

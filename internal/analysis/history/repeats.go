@@ -87,11 +87,15 @@ func inPartition(path, partition string) bool {
 func (u *Update) settleRepeats(batches []batch) error {
 	s := sortFiles(u.file, batches)
 	again, dropped := slices.Concat(s.addedAgain, s.deletedAgain), []repeat(nil)
+	deletes := len(s.deleted)+len(s.deletedAgain) > 0
 	if len(s.copies) > 0 {
-		if u.Once {
+		copied := s.copies[0].name() + " has the bytes of another file of this update"
+		if u.Once && deletes {
+			return fault.Inputf("%s, which also deletes rows; leave out what is there twice, or drop %s", copied, option.Once)
+		}
+		if u.noticef("%s; %s takes equal files only once", copied, option.Once); u.Once {
 			dropped = s.copies
 		}
-		u.noticef("%s has the bytes of another file of this update; %s takes them only once", s.copies[0].name(), option.Once)
 	}
 	switch {
 	case !u.Once && len(s.addedAgain) > 0:
@@ -101,7 +105,7 @@ func (u *Update) settleRepeats(batches []batch) error {
 		u.noticef("%s, so no rows are changed", describe(again))
 		clear(batches)
 	case len(s.addedAgain) == 0: // the same rows may well be deleted twice
-	case len(s.deleted)+len(s.deletedAgain) > 0:
+	case deletes:
 		// Half of a change would delete rows without their replacements.
 		return fault.Inputf("%s, but %s is new, and the update also deletes rows; leave out what was done before, or drop %s",
 			describe(s.addedAgain), slices.Concat(s.added, s.deleted)[0].name(), option.Once)

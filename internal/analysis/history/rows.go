@@ -38,6 +38,11 @@ type batch struct {
 
 func (b *batch) holdsKeys() bool { return b.deleted && b.byKey }
 
+// hasLines reports whether a file's format leaves it to the options where its header and its footer are.
+func hasLines(file source.File) bool {
+	return file.Format == source.Delimited || file.Format == source.Workbook
+}
+
 // reading returns how to read new rows with some options, under the file's text rules.
 func (u *Update) reading(o source.Options) source.Reading {
 	rules := u.file.Rules
@@ -65,7 +70,12 @@ func (u *Update) load(ctx context.Context, b *batch, o source.Options) (err erro
 	b.inputs = inputsOf(b.loaded.Files, prepared.Input{Deleted: b.deleted, ByKey: b.byKey, Sheet: o.Sheet})
 	switch {
 	case b.holdsKeys():
-		b.table, err = u.arrangeKeys(t, o.NoHeader)
+		if o.NoHeader && hasLines(b.loaded.Files[0]) {
+			if err := u.nameKeys(t); err != nil {
+				return err
+			}
+		}
+		b.table, err = u.file.ArrangeKeys(t, u.Label.Key())
 	case format == source.JSONLines:
 		b.table, err = u.file.Arrange(withNullColumns(t, u.file.Names))
 	default:
@@ -77,17 +87,18 @@ func (u *Update) load(ctx context.Context, b *batch, o source.Options) (err erro
 	return err
 }
 
-// arrangeKeys takes a table without a header only if it has just the key's columns. One
-// with more may have been split at a comma within a key, and would delete other rows.
-func (u *Update) arrangeKeys(t *encode.Table, noHeader bool) (*encode.Table, error) {
-	key := u.Label.Key()
-	if wanted := names.At(u.file.Names, key.Columns); noHeader && t.Rows > 0 && len(t.Names) != len(wanted) {
-		return nil, fault.Inputf("%s has no header and %s, but the key of %s is %s; give it just those columns, in that order, or name its separator with %s",
-			names.Printable(t.Origins.Files[0]), names.Plural(len(t.Names), "column"), u.Path, names.Record(wanted), option.Delimiter)
-	} else if noHeader && len(t.Names) == len(wanted) {
-		t.Names = wanted
+// nameKeys names the columns of a table of keys that has no header, but for those of its partition. It must have
+// just the rest of the key: with more it may have been split at a comma within a key, and would delete other rows.
+func (u *Update) nameKeys(t *encode.Table) error {
+	madeUp := names.Distinct(make([]string, len(t.Names)))
+	ofPartition := names.Without(t.Names, madeUp) // which come last
+	own, wanted := len(t.Names)-len(ofPartition), names.Without(names.At(u.file.Names, u.Label.Key().Columns), ofPartition)
+	if own != len(wanted) {
+		return fault.Inputf("%s has no header and %s, but the key of %s takes %s; give it just those columns, in that order, or name its separator with %s",
+			names.Printable(t.Origins.Files[0]), names.Plural(own, "column"), u.Path, names.Record(wanted), option.Delimiter)
 	}
-	return u.file.ArrangeKeys(t, key)
+	t.Names = slices.Concat(wanted, ofPartition)
+	return nil
 }
 
 // The batches of a change have these indexes.
