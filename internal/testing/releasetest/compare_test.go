@@ -4,8 +4,9 @@ package releasetest
 //
 //   - A JSON object may gain members, and JSON may be spaced otherwise. The kept
 //     members must keep their order, and their values the bytes, escapes included.
-//   - The program's version, the reasons of a ranking and the measurements of
-//     --stats may have any value of the same type.
+//   - The program's version, reasons, confidences and the measurements of --stats
+//     may have any value of the same type. Text may word reasons otherwise too.
+//   - The SQL and dbt of schema and split may give other advice in their comments.
 //   - Replay may say that the result is from another release.
 
 import (
@@ -62,6 +63,13 @@ var (
 	recommended  = regexp.MustCompile(`(?m)^Recommended keys?\n(.+\n)+`)
 	afterKey     = regexp.MustCompile(`(?m)^(  \S.*?)  .*$`)
 	otherRelease = regexp.MustCompile(`(?m)^version differs: .*\n`)
+	sameAnswer   = regexp.MustCompile(`^the (keys|dependencies) are the same\n$`)
+	// afterRecommended is the reasons in the report of an update.
+	afterRecommended = regexp.MustCompile(`(?m)^(recommended key: .*)\t.*$`)
+	// evidence is a confidence and its reasons in the text of a schema, or the line that explains them.
+	evidence = regexp.MustCompile(`(?m)^( {6}\d\.\d\d |Below each key ).*$`)
+	// advice is a comment in SQL or dbt that quotes no name.
+	advice = regexp.MustCompile("(?m)^(#|--) [^\"`\n]+\n")
 )
 
 // withoutWording takes from text what a later release may word otherwise.
@@ -70,9 +78,11 @@ func withoutWording(command, text string) string {
 	case strings.HasPrefix(command, "hitucc profile "):
 		return recommended.ReplaceAllStringFunc(text, func(part string) string { return afterKey.ReplaceAllString(part, "$1 «reasons»") })
 	case strings.HasPrefix(command, "hitucc replay ") && otherRelease.MatchString(text):
-		if text = otherRelease.ReplaceAllString(text, ""); text == "the keys are the same\n" {
-			return "identical: the same input, version and keys\n"
-		}
+		return sameAnswer.ReplaceAllString(otherRelease.ReplaceAllString(text, ""), "identical: the same input, version and $1\n")
+	case strings.HasPrefix(command, "hitucc update "):
+		return afterRecommended.ReplaceAllString(text, "$1 «reasons»")
+	case strings.HasPrefix(command, "hitucc schema "), strings.HasPrefix(command, "hitucc split "):
+		return evidence.ReplaceAllString(advice.ReplaceAllString(text, ""), "«evidence»")
 	case strings.Contains(command, " --top "):
 		return reasons.ReplaceAllString(text, "«reasons»")
 	}
@@ -104,7 +114,7 @@ func compareJSON(place, kept, got string, measured bool) error {
 		}
 		value := is[at].value
 		is = is[at+1:]
-		if (old.name == "program_version" || old.name == "reasons") && jsonType(value) == jsonType(old.value) {
+		if slices.Contains([]string{"program_version", "reasons", "confidence"}, old.name) && jsonType(value) == jsonType(old.value) {
 			continue
 		}
 		if err := compareJSON(place+"."+old.name, old.value, value, measured && old.name != "version"); err != nil {
@@ -173,6 +183,19 @@ func TestCompareAllowsOnlyWhatIsNoPromise(t *testing.T) {
 		{"hitucc profile t", "Recommended keys\n  a  short\n", "Recommended keys\n  b  short\n", false},
 		{"hitucc replay r", "identical: the same input, version and keys\n", "version differs: 1, 2\nthe keys are the same\n", true},
 		{"hitucc replay r", "identical: the same input, version and keys\n", "version differs: 1, 2\nkeys differ\n", false},
+		{"hitucc replay r", "identical: the same input, version and dependencies\n", "version differs: 1, 2\nthe dependencies are the same\n", true},
+		{"hitucc replay r", "identical: the same input, version and dependencies\n", "version differs: 1, 2\nthe keys are the same\n", false},
+		{"hitucc update t", "recommended key: a\tshort\n", "recommended key: a\tbrief\n", true},
+		{"hitucc update t", "recommended key: a\tshort\n", "recommended key: b\tshort\n", false},
+		{"hitucc update t", "lost\ta\treplaced by b\n", "lost\ta\treplaced by c\n", false},
+		{"hitucc schema d", "  primary key  a\n      0.80 short\n", "  primary key  a\n      0.95 brief\n", true},
+		{"hitucc schema d", "  primary key  a\n      0.80 short\n", "  primary key  b\n      0.80 short\n", false},
+		{"hitucc schema d", "  primary key  a\n      0.80 short\n", "  primary key  a\n", false},
+		{"hitucc schema d", `{"confidence":0.8}` + "\n", `{"confidence":1}` + "\n", true},
+		{"hitucc schema d", `{"confidence":0.8}` + "\n", `{"confidence":"high"}` + "\n", false},
+		{"hitucc split t", "-- Load.\nCREATE \"a\"\n", "-- Run.\n-- Then load.\nCREATE \"a\"\n", true},
+		{"hitucc split t", "-- Load.\nCREATE \"a\"\n", "-- Load.\nCREATE \"b\"\n", false},
+		{"hitucc split t", "CREATE \"a\"\n", "-- Left out: \"b\"\nCREATE \"a\"\n", false},
 	} {
 		if err := compareOutput(c.command, "output", c.kept, c.got); (err == nil) != c.allowed {
 			t.Errorf("%q in place of %q: allowed is %t, but got %v", c.got, c.kept, c.allowed, err)

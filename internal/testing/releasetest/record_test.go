@@ -5,6 +5,11 @@ package releasetest
 // repeat the earlier folders. Then let the release's own binary answer them:
 //
 //	go test ./internal/testing/releasetest -run Record -record NAME -draft /tmp/draft -program /tmp/hitucc
+//
+// NAME is the short hash of the commit that the binary was built from. Read each
+// answer before you commit it. None may depend on the machine or the threads, or
+// on the clock: date each version that --effective-at reads, and show no time of
+// a version that is added to a stored table, as that is never before the stored ones.
 
 import (
 	"flag"
@@ -13,6 +18,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -103,6 +109,7 @@ var (
 	flagsInHelp    = regexp.MustCompile(`(?m)^  (-\w, )?--[\w-]+`)
 )
 
+// recordFlags lists the flags that no other release lists for the same command.
 func recordFlags(t *testing.T, r release) {
 	sh := newShell(t, *program, r)
 	commands := []string{"hitucc"}
@@ -111,10 +118,19 @@ func recordFlags(t *testing.T, r release) {
 			commands = append(commands, "hitucc "+match[1])
 		}
 	}
+	tried := map[string][]string{}
+	for _, earlier := range releases() {
+		for command, flags := range earlier.flags() {
+			tried[command] = append(tried[command], flags...)
+		}
+	}
 	var list strings.Builder
 	for _, command := range commands {
-		flags := strings.Join(flagsInHelp.FindAllString(sh.exec(command+" --help").Stdout, -1), "")
-		fmt.Fprintf(&list, "%s:%s\n", command, strings.NewReplacer("  ", " ", ",", "").Replace(flags))
+		inHelp := strings.Join(flagsInHelp.FindAllString(sh.exec(command+" --help-all").Stdout, -1), "")
+		flags := slices.DeleteFunc(strings.Fields(strings.ReplaceAll(inHelp, ",", "")), func(flag string) bool {
+			return slices.Contains(tried[command], flag)
+		})
+		fmt.Fprintln(&list, strings.Join(append([]string{command + ":"}, flags...), " "))
 	}
 	r.write("flags.txt", list.String())
 }

@@ -3,12 +3,13 @@
 //  1. A script or program written against a release works with every later one.
 //  2. What users stored with a release opens whole in every later one.
 //
-// Each release has a folder under testdata, which never changes once it is added:
+// Each release has a folder under testdata, which holds what was new in it and
+// never changes once it is added:
 //
 //	tables/     the inputs
 //	stored.txt  the command lines with which the release made stored/
-//	stored/     its prepared tables, results and checkpoints
-//	flags.txt   the flags in its help, a line for each command
+//	stored/     its prepared tables, results, schema documents and checkpoints
+//	flags.txt   the flags in its help that no earlier folder lists, a line for each command
 //	*.txtar     transcripts: command lines, and what the release answered
 //
 // If a test here fails, mend the program, not the folder. compare_test.go says
@@ -31,15 +32,20 @@ import (
 // A release is the path of its folder.
 type release string
 
+func releases() (all []release) {
+	for _, list := range must(filepath.Glob("testdata/*/flags.txt")) {
+		all = append(all, release(filepath.Dir(list)))
+	}
+	return all
+}
+
 func eachRelease(t *testing.T, test func(*testing.T, release)) {
 	t.Parallel()
-	lists := must(filepath.Glob("testdata/*/flags.txt"))
-	if len(lists) == 0 {
+	if len(releases()) == 0 {
 		t.Fatal("testdata holds no release")
 	}
-	for _, list := range lists {
-		dir := filepath.Dir(list)
-		t.Run(filepath.Base(dir), func(t *testing.T) { test(t, release(dir)) })
+	for _, r := range releases() {
+		t.Run(filepath.Base(string(r)), func(t *testing.T) { test(t, r) })
 	}
 }
 
@@ -52,6 +58,16 @@ func (r release) lines(name string) []string {
 	return slices.DeleteFunc(strings.Split(string(must(os.ReadFile(r.path(name)))), "\n"), func(line string) bool {
 		return line == "" || line[0] == '#'
 	})
+}
+
+// flags returns the flags that are new in the release, by command.
+func (r release) flags() map[string][]string {
+	flags := map[string][]string{}
+	for _, line := range r.lines("flags.txt") {
+		command, list, _ := strings.Cut(line, ":")
+		flags[command] = strings.Fields(list)
+	}
+	return flags
 }
 
 func TestCommandsAnswerAsTheyDid(t *testing.T) {
@@ -74,15 +90,11 @@ func TestCommandsAnswerAsTheyDid(t *testing.T) {
 	})
 }
 
-// The transcripts must use every flag of every command in a run that is not
+// A release's transcripts must use each of its new flags in a run that is not
 // refused. TestCommandsAnswerAsTheyDid then shows that each is still accepted.
 func TestEveryFlagIsStillAccepted(t *testing.T) {
 	eachRelease(t, func(t *testing.T, r release) {
-		flags, used := map[string][]string{}, map[string][]string{}
-		for _, line := range r.lines("flags.txt") {
-			command, list, _ := strings.Cut(line, ":")
-			flags[command] = strings.Fields(list)
-		}
+		flags, used := r.flags(), map[string][]string{}
 		for _, path := range r.transcripts() {
 			for _, s := range steps(must(txtar.ParseFile(path))) {
 				words := strings.Fields(s.command)
@@ -90,7 +102,7 @@ func TestEveryFlagIsStillAccepted(t *testing.T) {
 					continue
 				}
 				command := words[0] + " " + words[1]
-				if flags[command] == nil {
+				if _, isCommand := flags[command]; !isCommand {
 					command = words[0]
 				}
 				used[command] = append(used[command], words...)
@@ -108,20 +120,26 @@ func TestEveryFlagIsStillAccepted(t *testing.T) {
 
 // A program that ignored a checkpoint would give the kept result too, so this
 // test asks that it does less work with the checkpoint than without.
+// Those of formats 2 to 4 are kept in rank/testdata.
 func TestCheckpointsSaveWork(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r release) {
-		commands := slices.DeleteFunc(r.lines("stored.txt"), func(command string) bool { return checkpointOf(command) == "" })
-		if len(commands) == 0 {
-			t.Fatal("the release has no checkpoint")
-		}
-		for _, command := range commands {
+	t.Parallel()
+	tried := 0
+	for _, r := range releases() {
+		for _, command := range r.lines("stored.txt") {
+			if checkpointOf(command) == "" {
+				continue
+			}
+			tried++
 			sh := newShell(t, mpitest.Default.Binary(t), r)
 			resumed := sh.work(command) // this removes the checkpoint
 			if fresh := sh.work(command); resumed == 0 || resumed >= fresh {
-				t.Errorf("%s\ndid %d units of work with the checkpoint, and %d without", command, resumed, fresh)
+				t.Errorf("%s: %s\ndid %d units of work with the checkpoint, and %d without", r, command, resumed, fresh)
 			}
 		}
-	})
+	}
+	if tried == 0 {
+		t.Error("no release has a checkpoint")
+	}
 }
 
 // checkpointOf returns the value of --checkpoint in a command line, if it has one.

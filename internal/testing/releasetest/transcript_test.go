@@ -108,7 +108,7 @@ func (sh *shell) exec(command string) mpitest.Result {
 }
 
 // about matches the command lines that print help, the version or a script for a shell.
-var about = regexp.MustCompile(` (-h|--help|--version)$|^hitucc (help|man|completion)\b`)
+var about = regexp.MustCompile(` (-h|--help|--help-all|--version)$|^hitucc (help|man|completion)\b`)
 
 // run runs a command line, and returns what a transcript keeps of it.
 func (sh *shell) run(command string) (s step, stderr string) {
