@@ -140,7 +140,7 @@ func (u *Update) draftOf(batches []batch) (err error) {
 	return u.checkReplaced(u.firstNew())
 }
 
-// noteBackdating tells of a change to rows that take effect only after it, as undated ones easily do.
+// noteBackdating tells of a change by key to rows that take effect only after it, as undated ones easily do.
 func (u *Update) noteBackdating() {
 	date, last := u.draft.Version(stamped(u.Label)).CountsFrom(), u.draft.LastChanged
 	if last != nil && last.CountsFrom() > date {

@@ -43,17 +43,20 @@ func (d *Draft) remove(f *File, change Change, threads int) error {
 			return err
 		}
 	}
-	var gone []uint32
+	var gone, goneByKey []uint32
 	var causes []byte
 	for position, why := range r.causes {
 		if why != none {
 			d.Removed, gone, causes = append(d.Removed, uint32(position)), append(gone, live[position]), append(causes, byte(why))
 		}
+		if why == equalKey || why == replaced {
+			goneByKey = append(goneByKey, live[position])
+		}
 		if why == replaced {
 			d.Replaced++
 		}
 	}
-	d.LastChanged = f.lastToAdd(gone)
+	d.LastChanged = f.lastToAdd(goneByKey)
 	d.version.Deleted, d.version.deletions = len(gone), deletionsBlock(gone)
 	if change.DeleteKeys != nil || change.Upsert != nil {
 		d.version.causes = newBlock(causes)

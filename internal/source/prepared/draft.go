@@ -33,7 +33,7 @@ type Draft struct {
 	Removed []uint32
 	// Replaced counts those of them that an upsert removed.
 	Replaced int
-	// LastChanged is, of the versions that added them, the last to take effect. It is nil if there is none.
+	// LastChanged is, of the versions that added those that went by their key, the last to take effect. It is nil if there is none.
 	LastChanged *Version
 
 	version Version
