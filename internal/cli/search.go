@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/urfave/cli/v2"
 
@@ -25,6 +26,8 @@ type search struct {
 	schema    string
 
 	page page.Run
+	// compareWholeRows reads the table again only once, though the page and the summary both ask.
+	compareWholeRows func()
 
 	// These are set on rank 0 only.
 	writer  *keyreport.Writer
@@ -45,16 +48,13 @@ func (s *search) run(c *cli.Context) error {
 	if s.output.Format() == page.Format {
 		s.page = pageRun(c)
 	}
-	s.summarise = func() summary { return s.summary(ctx) }
+	s.summarise, s.compareWholeRows = s.summary, sync.OnceFunc(func() { s.env.compareWholeRows(ctx, s.outcome, s.tables) })
 	if s.request.Limit == 0 {
 		s.fewer = "--max-size K finds the small ones, --limit N the first, and --top N lists the best"
 	}
 	if s.request.Unsorted && !s.count && s.request.Tolerance == "" && s.output.Format() != page.Format {
 		err = s.findWhileWriting(ctx, s.job())
 	} else if err = s.find(ctx, s.job()); err == nil {
-		if s.output.Format() == page.Format && s.env.IsRoot() {
-			s.env.compareWholeRows(ctx, s.outcome, s.tables)
-		}
 		s.env.Comm.Work(func() { err = s.toOutput(s.write) }) // which may have to rank the keys first
 	}
 	defer s.outcome.Close()
@@ -129,6 +129,7 @@ func (s *search) findWhileWriting(ctx context.Context, j keys.Job) error {
 
 func (s *search) write(w io.Writer) error {
 	if s.output.Format() == page.Format {
+		s.compareWholeRows()
 		named := keyreport.Options{Subject: s.outcome.Subject, TableName: s.tableName, TableSchema: s.schema}
 		s.page.TableName, s.page.TableSchema = named.NameOfTable(), named.SchemaOfTable()
 		return page.Keys(w, s.outcome, Version, s.page)

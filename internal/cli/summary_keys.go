@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"math/big"
 	"slices"
@@ -11,17 +10,14 @@ import (
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/analysis/recommend"
 	"hitucc/internal/base/names"
-	"hitucc/internal/output/page"
 )
 
-func (s *search) summary(ctx context.Context) summary {
+func (s *search) summary() summary {
 	o := keySummary{s.outcome}
 	count, details := o.Count(), o.table().opening()
 	switch {
 	case count.Sign() == 0:
-		if s.output.Format() != page.Format { // for which it is done already
-			s.env.compareWholeRows(ctx, s.outcome, s.tables)
-		}
+		s.compareWholeRows()
 		return summary{answer: o.whyNone(), details: details}
 	case len(o.Tally.Smallest()[0]) == 0:
 		return summary{answer: []string{"1 minimal key, the empty one: with at most one row left, no column is needed"}, details: details}

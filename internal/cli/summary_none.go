@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"hitucc/internal/analysis/keys"
 	"hitucc/internal/base/names"
@@ -72,11 +71,8 @@ func (e *Env) compareWholeRows(ctx context.Context, o *keys.Outcome, tables []st
 	}
 	var size int64
 	for _, file := range o.Files {
-		info, err := os.Stat(file.Path)
-		if file.Path == "-" || err != nil || !info.Mode().IsRegular() {
-			return
-		}
-		if size += info.Size(); size > mostToReread {
+		bytes, isRegular := file.Size()
+		if size += bytes; !isRegular || size > mostToReread {
 			return
 		}
 	}

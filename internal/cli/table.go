@@ -76,21 +76,21 @@ func (e *Env) files(paths []string, hash bool) *shownFiles {
 }
 
 func (f *shownFiles) Load(ctx context.Context, r source.Reading) (*source.Loaded, error) {
-	r.Progress = f.progress
+	r.Progress = f.env.readProgress
 	loaded, err := f.Files.Load(ctx, r)
 	f.printNotices(loaded)
 	return loaded, err
 }
 
 func (f *shownFiles) Spread(ctx context.Context, c *collective.Comm, r source.Reading, into *spread.Builder) (*spread.Table, *source.Loaded, error) {
-	r.Progress = f.progress
+	r.Progress = f.env.readProgress
 	table, loaded, err := f.Files.Spread(ctx, c, r, into)
 	f.printNotices(loaded)
 	return table, loaded, err
 }
 
-func (f *shownFiles) progress(done, total int64) {
-	f.env.Progress(engine.Progress{Phase: engine.PhaseRead, Done: float64(done), Total: float64(max(total, 0))})
+func (e *Env) readProgress(done, total int64) {
+	e.Progress(engine.Progress{Phase: engine.PhaseRead, Done: float64(done), Total: float64(max(total, 0))})
 }
 
 func (f *shownFiles) printNotices(loaded *source.Loaded) {

@@ -144,7 +144,7 @@ func (u *update) plan(c *cli.Context, recorded source.Options) error {
 		remembered.Table = ""
 	}
 	r.FooterLikeRows = remembered.FooterLikeRows
-	r.Merged, r.Stdin, u.Progress = underFlags(c, r.Given, remembered.Options), u.env.Stdin, u.env.files(nil, false).progress
+	r.Merged, r.Stdin, u.Progress = underFlags(c, r.Given, remembered.Options), u.env.Stdin, u.env.readProgress
 	if flags := readingFlags(underFlags(c, source.Options{}, remembered.Options)); flags != "" && len(slices.Concat(u.tables()...)) > 0 {
 		u.env.Sayf("%s remembers %s", u.Path, flags)
 	}

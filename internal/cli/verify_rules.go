@@ -47,7 +47,7 @@ func (r *verification) checkFile(c *cli.Context, paths []string) ([]*verify.Repo
 	if r.nulls != "" {
 		return nil, nil, fault.Inputf(`drop --nulls: in a schema a "primary_key" forbids nulls, and "unique" and "foreign_keys" exempt them`)
 	}
-	r.input.Threads, r.input.Memory, r.input.Progress = r.env.Threads, r.env.Memory, r.env.files(paths, false).progress
+	r.input.Threads, r.input.Memory, r.input.Progress = r.env.Threads, r.env.Memory, r.env.readProgress
 	return verify.RunSchema(c.Context, r.env.Comm, verify.SchemaJob{
 		Schema: rules.Schema, Where: file.Where, Paths: paths, Loading: catalog.Loading{Reading: r.input},
 		Shown: r.shown, Offenders: r.violations != "", Notice: r.env.Notice,

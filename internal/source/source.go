@@ -119,6 +119,12 @@ type File struct {
 	Schema string `json:"schema,omitempty"`
 }
 
+// Size returns that of a regular file. Any other, such as a pipe, cannot be read again.
+func (f File) Size() (bytes int64, isRegular bool) {
+	s, isRegular := stampOf(f.Path, false)
+	return s.Size, isRegular
+}
+
 // Loaded is a table and how it came about. No search changes it.
 type Loaded struct {
 	Table *encode.Table

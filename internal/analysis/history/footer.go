@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"hitucc/encode"
@@ -83,7 +82,7 @@ func (r Ranks) footerLikeRows(ctx context.Context, t *source.Loaded, o source.Op
 		return false
 	}
 	file := t.Files[t.FileOf(last)]
-	if info, err := os.Stat(file.Path); file.Path == "-" || err != nil || !info.Mode().IsRegular() || !hasLines(file) {
+	if _, isRegular := file.Size(); !isRegular || !hasLines(file) {
 		return false
 	}
 	_, line := t.Exact.Origins.Of(last)

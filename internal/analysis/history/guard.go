@@ -13,6 +13,7 @@ import (
 
 	"hitucc/encode"
 	"hitucc/internal/analysis/keys"
+	"hitucc/internal/analysis/schemadoc"
 	"hitucc/internal/analysis/verify"
 	"hitucc/internal/core/diffset"
 	"hitucc/internal/core/groups"
@@ -23,7 +24,7 @@ import (
 func Outcome(rule *prepared.Enforced, rows int) verify.Outcome {
 	o := verify.Outcome{Columns: rule.Columns, Dependents: rule.Dependents, FromFile: true}
 	if o.Tolerance, _ = keys.ToleratedRows(rule.Tolerance, rows); rule.NotNull { // it was parsed before it was stored
-		o.Kind = verify.KindNotNull
+		o.Kind = schemadoc.KindNotNull
 	}
 	return o
 }
@@ -189,14 +190,9 @@ func (u *Update) setsProve(rule *prepared.Enforced) bool {
 	if hasNull && rule.Nulls != encode.NullsDistinct && rule.Nulls != prepared.SetsRule(u.file.Rules.Nulls) {
 		return false
 	}
-	columns := make([]uint64, u.sets.Words)
+	others := diffset.All(u.sets.Columns) // a set within them is one that the rule's columns miss
 	for _, position := range rule.Columns {
-		diffset.Add(columns, position)
+		diffset.Remove(others, position)
 	}
-	for i := 0; i < u.sets.Len() && !rule.NotNull; i++ {
-		if !diffset.Meet(u.sets.Set(i), columns) {
-			return false
-		}
-	}
-	return true
+	return rule.NotNull || !u.sets.Covers(others)
 }

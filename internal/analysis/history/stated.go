@@ -31,23 +31,12 @@ func (s *Stated) SetResult(rules *verify.TableRules, nulls encode.NullRule) {
 
 // SetSchema takes the rules of a schema's table that need no other table. They treat nulls as SQL does.
 func (s *Stated) SetSchema(schema *schemadoc.Schema, table int, where func(jsonfile.Place) string) {
-	t, at := &schema.Tables[table], schemadoc.TablePlace(table)
-	var places []jsonfile.Place
-	add := func(place jsonfile.Place, terms prepared.Enforced, columns ...string) {
-		s.file.Rules, s.terms, places = append(s.file.Rules, verify.Rule{Columns: columns}), append(s.terms, terms), append(places, place)
+	own := schema.Tables[table].OwnRules()
+	for _, rule := range own {
+		s.file.Rules = append(s.file.Rules, verify.Rule{Columns: rule.Columns})
+		s.terms = append(s.terms, prepared.Enforced{Nulls: verify.SQLNulls[rule.Kind], NotNull: rule.Kind == schemadoc.KindNotNull})
 	}
-	if t.PrimaryKey != nil {
-		add(at.Member("primary_key"), prepared.Enforced{Nulls: encode.NullsForbid}, t.PrimaryKey...)
-	}
-	for i, key := range t.Unique {
-		add(at.Member("unique").Item(i), prepared.Enforced{Nulls: encode.NullsDistinct}, key...)
-	}
-	for i, column := range t.Columns {
-		if column.NotNull {
-			add(at.Member("columns").Item(i), prepared.Enforced{Nulls: encode.NullsForbid, NotNull: true}, column.Name)
-		}
-	}
-	s.file.Where = func(rule int) string { return where(places[rule]) }
+	s.file.Where = func(rule int) string { return where(schemadoc.TablePlace(table) + own[rule].Place) }
 }
 
 // Resolve finds the rules' columns among those of a table with a null rule.

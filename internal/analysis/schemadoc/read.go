@@ -116,14 +116,11 @@ func (s *Schema) Mentions() [][]Mention {
 		}
 	}
 	for i, t := range s.Tables {
-		at := TablePlace(i)
-		add(i, at.Member("primary_key"), t.PrimaryKey)
-		for k, key := range t.Unique {
-			add(i, at.Member("unique").Item(k), key)
-		}
-		for k, c := range t.Columns {
-			if c.NotNull {
-				all[i] = append(all[i], Mention{c.Name, at.Member("columns").Item(k)})
+		for _, rule := range t.OwnRules() {
+			if at := TablePlace(i) + rule.Place; rule.Kind == KindNotNull {
+				all[i] = append(all[i], Mention{rule.Columns[0], at})
+			} else {
+				add(i, at, rule.Columns)
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"hitucc/encode"
+	"hitucc/internal/analysis/schemadoc"
 	"hitucc/internal/base/memory"
 	"hitucc/internal/base/parallel"
 	"hitucc/internal/base/stopping"
@@ -56,7 +57,7 @@ func CheckMany(ctx context.Context, t *encode.Table, outcomes []Outcome, nulls e
 			}
 			i := rule.index
 			f := Finding{Outcome: outcomes[i]}
-			if f.Kind == KindNotNull {
+			if f.Kind == schemadoc.KindNotNull {
 				c.checkNotNull(&f)
 			} else {
 				c.check(&f, workers[worker].group(c, own[at:], a.From))

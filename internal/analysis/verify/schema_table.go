@@ -12,9 +12,6 @@ import (
 	"hitucc/internal/source"
 )
 
-// KindNotNull is the Kind of a schema's rule that is none of schemadoc's kinds of key.
-const KindNotNull = "not_null"
-
 // checked is what an owner has to say of a table. It holds only the rows that it names.
 type checked struct {
 	Report    *Report
@@ -33,11 +30,11 @@ func (t *ruledTable) check(ctx context.Context, loaded *source.Loaded, orphans [
 			return done, stopping.Err
 		}
 		f := Finding{Outcome: outcome, Groups: new(groups.Groups)}
-		switch c := newChecker(table, nullRules[f.Kind], outcome); f.Kind {
+		switch c := newChecker(table, SQLNulls[f.Kind], outcome); f.Kind {
 		case schemadoc.KindForeign:
 			f.Groups, f.Remove = groupOrphans(c, f.Columns, orphans[0].Rows), orphans[0].OrphanRows
 			orphans = orphans[1:]
-		case KindNotNull:
+		case schemadoc.KindNotNull:
 			c.checkNotNull(&f)
 		default:
 			c.check(&f, c.group(f.Columns))
@@ -61,24 +58,18 @@ func (t *ruledTable) check(ctx context.Context, loaded *source.Loaded, orphans [
 	return done, nil
 }
 
-// nullRules are those of SQL. The other kinds compare no nulls.
-var nullRules = map[string]encode.NullRule{schemadoc.KindPrimary: encode.NullsForbid, schemadoc.KindUnique: encode.NullsDistinct}
+// SQLNulls has the null rule for each kind of a table's own rules. A foreign key compares no nulls.
+var SQLNulls = map[string]encode.NullRule{
+	schemadoc.KindPrimary: encode.NullsForbid, schemadoc.KindUnique: encode.NullsDistinct, schemadoc.KindNotNull: encode.NullsForbid,
+}
 
 // outcomes returns the table's rules, yet to be filled in.
 func (t *ruledTable) outcomes() (all []Outcome) {
 	rule := func(kind string, columns ...string) Outcome {
 		return Outcome{Kind: kind, Columns: t.found.of(columns), FromFile: true}
 	}
-	if t.PrimaryKey != nil {
-		all = append(all, rule(schemadoc.KindPrimary, t.PrimaryKey...))
-	}
-	for _, key := range t.Unique {
-		all = append(all, rule(schemadoc.KindUnique, key...))
-	}
-	for _, column := range t.Columns {
-		if column.NotNull {
-			all = append(all, rule(KindNotNull, column.Name))
-		}
+	for _, own := range t.OwnRules() {
+		all = append(all, rule(own.Kind, own.Columns...))
 	}
 	for _, key := range t.ForeignKeys {
 		link := rule(schemadoc.KindForeign, key.Columns...)

@@ -69,7 +69,7 @@ func (d database) judge() (all []string) {
 		for _, columns := range t.Unique {
 			key(schemadoc.KindUnique, columns, encode.NullsDistinct)
 		}
-		each(KindNotNull, t.ColumnNames(), func(values []string) bool { return values[0] == "" })
+		each(schemadoc.KindNotNull, t.ColumnNames(), func(values []string) bool { return values[0] == "" })
 		for _, link := range t.ForeignKeys {
 			each(schemadoc.KindForeign, link.Columns, func(values []string) bool {
 				return !slices.Contains(values, "") && !slices.ContainsFunc(d.rows[link.Table], func(parent []string) bool {

@@ -46,7 +46,7 @@ func WriteChangesJSON(w io.Writer, c *history.Changes) error {
 		member("dry_run", "true")
 	}
 	if c.Rules != nil {
-		member("checks", style.Text(verifyreport.Checks(c.Rules, style)))
+		member("checks", verifyreport.Checks(c.Rules, style))
 	}
 	if b := c.Best; b != nil && b.Candidate != nil {
 		member("recommended", style.Text(recommended{names.At(all, b.Key), names.Map(b.Reasons, names.Valid), b.ByChance, b.Among}))

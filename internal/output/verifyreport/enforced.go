@@ -1,7 +1,6 @@
 package verifyreport
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 
@@ -32,11 +31,8 @@ func WriteEnforced(w io.Writer, r *verify.Report, all bool) error {
 }
 
 // Checks returns the member "checks" of a report's JSON, for another document.
-func Checks(r *verify.Report, style output.JSON) (checks []json.RawMessage) {
-	for _, c := range describe([]*verify.Report{r}, names.AllValid).Checks {
-		checks = append(checks, json.RawMessage(style.Text(c)))
-	}
-	return checks
+func Checks(r *verify.Report, style output.JSON) string {
+	return style.Text(describe([]*verify.Report{r}, names.AllValid).Checks)
 }
 
 // Rule is a rule alone, as a check begins.

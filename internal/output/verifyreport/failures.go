@@ -6,7 +6,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"hitucc/internal/analysis/schemadoc"
-	"hitucc/internal/analysis/verify"
 	"hitucc/internal/base/names"
 )
 
@@ -16,7 +15,7 @@ const mostFailures = 100
 // nouns name the kinds of check, in the order in which they are counted.
 var nouns = []struct{ kind, noun string }{
 	{kindKey, "key"}, {kindDependency, "dependency"}, {schemadoc.KindPrimary, "primary key"}, {schemadoc.KindUnique, "unique key"},
-	{verify.KindNotNull, "not-null rule"}, {schemadoc.KindForeign, "foreign key"},
+	{schemadoc.KindNotNull, "not-null rule"}, {schemadoc.KindForeign, "foreign key"},
 }
 
 // failures prints so many checks of a file that fail, those of flags in any case, and a last line on all.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"hitucc/internal/analysis/schemadoc"
 	"hitucc/internal/analysis/verify"
 	"hitucc/internal/base/names"
 	"hitucc/internal/base/option"
@@ -94,7 +95,7 @@ func (c *check) fault() string {
 	switch {
 	case c.Parent != "":
 		return english.PluralWord(c.Remove, "is an orphan", "are orphans")
-	case c.Kind == verify.KindNotNull:
+	case c.Kind == schemadoc.KindNotNull:
 		return english.PluralWord(c.Remove, "holds a null", "hold a null")
 	case c.Tolerance > 0 && c.Nulls == nil:
 		return fmt.Sprintf("must be removed, and the tolerance is %d", c.Tolerance)

@@ -16,7 +16,6 @@ func TestManyEqualRowsOutOfOrder(t *testing.T) {
 		return code([]string{"id", "v"}, slices.Repeat([][]string{{"7", value}}, rows))
 	}
 	disk := create(fromText("id,v", "1,a"), plain, nil) // it counts from 2026, after all others
-	guard := Guard{Enforced: []Enforced{{Columns: []int{0}, Nulls: encode.NullsEqual}}, Changed: true}
 	for _, update := range []struct {
 		date   string
 		change Change
@@ -27,7 +26,7 @@ func TestManyEqualRowsOutOfOrder(t *testing.T) {
 		{"2001-04-01", Change{Delete: equal(many-5, "may")}},
 		{"2001-06-01", Change{DeleteKeys: equal(1, "")}},
 	} {
-		must(0, commit(disk, disk, update.change, Label{Recorded: noon, Effective: update.date, Guard: guard}))
+		must(0, commit(disk, disk, update.change, Label{Recorded: noon, Effective: update.date, Guard: keyOn(0)}))
 	}
 	f := must(Open(disk, "t.hitucc"))
 	for date, want := range map[string]int{"2001-04-01": 1 + many, "2001-05-01": 1 + many + 5, "2001-06-01": 0, "2026-03-31": 1} {
